@@ -1,0 +1,150 @@
+"""One pass over a file's packets, without decoding: their times, sizes and signs of damage."""
+
+import io
+from array import array
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import BinaryIO
+
+import av
+import numpy as np
+from av.container import InputContainer
+from numpy.typing import NDArray
+
+from workers.video.container import UnreadableVideo, packets
+from workers.video.index import Integers
+
+# In broadcast formats the clock may restart anywhere; a longer step than this is a restart, not a pause.
+RESTARTING_FORMATS = ("mpegts", "mpeg")
+MAX_STEP_S = 10
+# Bounds memory when a file packs frames more densely than any camera, averaged over the longest video.
+MAX_FRAME_RATE = 240
+MIN_FRAME_LIMIT = 100_000
+# Formats whose duration is written in the header, not estimated from what is there.
+DECLARING_FORMATS = ("matroska,webm", "flv", "asf", "mxf")
+MP4 = "mov,mp4,m4a,3gp,3g2,mj2"
+TS_PACKET_SIZES = (188, 192, 204)
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Arrays have one entry for each packet of the video stream, in stored order."""
+
+    stamps: Integers  # presentation times in ticks, with gaps filled and clock restarts removed
+    seek_stamps: Integers  # decoding times as the file has them
+    durations: Integers
+    positions: Integers
+    sizes: Integers
+    keys: NDArray[np.bool_]
+    hidden: NDArray[np.bool_]  # cut away by an edit list
+    broken: NDArray[np.bool_]
+    repaired: bool  # some stamps are not the file's own
+    end_s: float  # where the last of all streams ends
+
+
+def clock_restarted(format_name: str, step_s: float) -> bool:
+    return step_s < -1 or (step_s > MAX_STEP_S and format_name in RESTARTING_FORMATS)
+
+
+def clock(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
+
+
+def too_long(max_duration_s: float) -> UnreadableVideo:
+    return UnreadableVideo(f"The video is longer than the limit of {clock(max_duration_s)}. Split it.")
+
+
+def time_base(stream: av.VideoStream) -> Fraction:
+    return (
+        Fraction(stream.time_base.numerator, stream.time_base.denominator)
+        if stream.time_base
+        else Fraction(1)
+    )
+
+
+def read_timeline(container: InputContainer, stream: av.VideoStream, max_duration_s: float) -> Timeline:
+    tick_s, format_name = float(time_base(stream)), container.format.name
+    usual = max(1, round(1 / (float(stream.guessed_rate or 25) * tick_s)))
+    max_frames = max(MIN_FRAME_LIMIT, max_duration_s * MAX_FRAME_RATE)
+    length_prefixed = _has_length_prefixes(stream)
+    rows, ends = array("q"), {}
+    count = offset = duration = 0
+    first = previous = None
+    repaired = False
+    for packet in packets(container):
+        pts, dts = packet.pts, packet.dts
+        if pts is not None and packet.stream.type != "subtitle":
+            ends[packet.stream_index] = (pts + (packet.duration or 0), packet.time_base)
+        if packet.stream_index != stream.index:
+            continue
+        stamp = dts if pts is None else pts
+        expected = 0 if previous is None else previous + (duration or usual)
+        if stamp is None:
+            stamp, repaired = expected - offset, True
+        elif previous is not None and format_name != MP4:
+            step_s = (stamp + offset - previous) * tick_s
+            # At a low frame rate, reordering alone steps back by seconds. It never does so at a keyframe.
+            if (packet.is_keyframe or abs(step_s) > MAX_STEP_S) and clock_restarted(format_name, step_s):
+                offset, repaired = expected - stamp, True
+        duration = packet.duration or 0
+        previous = stamp + offset if previous is None else max(previous, stamp + offset)
+        broken = packet.is_corrupt or (length_prefixed and not _units_fill(packet))
+        flags = packet.is_keyframe | packet.is_discard << 1 | broken << 2
+        position = -1 if packet.pos is None else packet.pos
+        rows.extend((stamp + offset, stamp if dts is None else dts, duration, position, packet.size, flags))
+        if not packet.is_discard:
+            first = previous if first is None else first
+            if (previous - first) * tick_s > max_duration_s:
+                raise too_long(max_duration_s)
+        if (count := count + 1) > max_frames:
+            raise UnreadableVideo(f"The video has more than the limit of {max_frames:,.0f} frames. Split it.")
+    stamps, seek_stamps, durations, positions, sizes, bits = np.frombuffer(rows, np.int64).reshape(-1, 6).T
+    keys, hidden, damaged = (bits & 1 > 0), (bits & 2 > 0), (bits & 4 > 0)
+    end_s = max((end * float(base) for end, base in ends.values()), default=0.0)
+    end_s = max(end_s, ((previous or 0) + (duration or usual)) * tick_s)
+    durations = np.where(durations > 0, durations, usual)
+    return Timeline(stamps, seek_stamps, durations, positions, sizes, keys, hidden, damaged, repaired, end_s)
+
+
+def _has_length_prefixes(stream: av.VideoStream) -> bool:
+    """Whether packets are H.264 or HEVC units that each start with a four-byte length."""
+    at = {"h264": 4, "hevc": 21}.get(stream.codec_context.name)
+    header = stream.codec_context.extradata or b""
+    return at is not None and len(header) > at and header[0] == 1 and header[at] & 3 == 3
+
+
+def _units_fill(packet: av.Packet) -> bool:
+    data, at = memoryview(packet), 0
+    while at + 4 < len(data):
+        length = int.from_bytes(data[at : at + 4])
+        if not length:
+            return at > 0  # zeros may pad a packet's end
+        at += 4 + length
+    return at <= len(data)
+
+
+def declared_duration_s(container: InputContainer, stream: av.VideoStream) -> float | None:
+    """The length that the file's header promises, where it has one."""
+    if container.format.name == "avi":
+        return float(stream.frames * time_base(stream))
+    if container.format.name == MP4 and stream.duration:
+        return float(stream.duration * time_base(stream))
+    if container.format.name in DECLARING_FORMATS and container.duration:
+        return container.duration / av.time_base
+    return None
+
+
+def is_cut_short(source: BinaryIO, container: InputContainer, stream: av.VideoStream, line: Timeline) -> bool:
+    if line.broken[-1]:
+        return True
+    if container.format.name == MP4:
+        return len(stream.index_entries) > len(line.sizes) and stream.index_entries[len(line.sizes)].size > 0
+    if container.format.name == "mpegts":
+        size = source.seek(0, io.SEEK_END)
+        return all(size % packet_size for packet_size in TS_PACKET_SIZES)
+    declared_s = declared_duration_s(container, stream)
+    frame_s = float(int(line.durations[-1]) * time_base(stream))
+    return declared_s is not None and declared_s - line.end_s > max(0.25, 3 * frame_s)
