@@ -1,0 +1,29 @@
+import { createTheme, type CSSVariablesResolver } from "@mantine/core";
+
+export const theme = createTheme({
+  primaryColor: "indigo",
+  primaryShade: { light: 7, dark: 7 },
+  defaultRadius: "sm",
+  cursorType: "pointer",
+  respectReducedMotion: true,
+  headings: {
+    fontWeight: "600",
+    sizes: { h1: { fontSize: "1.25rem" }, h2: { fontSize: "1rem" }, h3: { fontSize: "0.875rem" } },
+  },
+  components: {
+    Badge: { defaultProps: { variant: "light", tt: "none", fw: 600, radius: "sm" } },
+    ActionIcon: { defaultProps: { variant: "subtle", color: "gray" } },
+    Tooltip: { defaultProps: { openDelay: 300, multiline: true, maw: 300, fz: "xs" } },
+    Modal: {
+      defaultProps: { closeButtonProps: { "aria-label": "Close" }, transitionProps: { duration: 0 } },
+      styles: { title: { fontWeight: 600 } },
+    },
+  },
+});
+
+/** Mantine's dimmed text is under the 4.5:1 contrast that small type needs. */
+export const readableColours: CSSVariablesResolver = () => ({
+  variables: {},
+  light: { "--mantine-color-dimmed": "#616a73" },
+  dark: { "--mantine-color-dimmed": "#a3a3a3" },
+});

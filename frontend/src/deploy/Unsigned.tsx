@@ -1,0 +1,73 @@
+import { Alert, Button, Group, Stack, Text } from "@mantine/core";
+import { IconSignature } from "@tabler/icons-react";
+import { Link } from "react-router";
+
+import { InvitationLink, useInvite } from "../organization/invite";
+import { useChangeProject } from "../projects/project";
+import { useRights, useSession } from "../session/session";
+import { count } from "../ui/format";
+
+export interface Blockage {
+  unsigned: number;
+  signed: number;
+}
+
+/** Why a deployment was refused, and each way forward. */
+export function Unsigned({
+  blockage,
+  deploy,
+}: {
+  blockage: Blockage;
+  deploy: (signedOnly: boolean) => void;
+}) {
+  const { own } = useRights();
+  const mayInvite = useSession().role === "owner";
+  const invite = useInvite();
+  const change = useChangeProject();
+  const plain = { size: "xs", variant: "default" };
+  return (
+    <Alert
+      color="yellow"
+      icon={<IconSignature size={18} />}
+      title={`${count(blockage.unsigned, "label")} not signed off`}
+    >
+      <Stack gap="xs">
+        <Text size="sm">
+          A reviewer or an owner other than the author approves labels in Review.
+          {!own && " An owner can also invite a reviewer, or make the project solo."}
+        </Text>
+        <Group gap="xs">
+          {mayInvite && (
+            <Button size="xs" loading={invite.isPending} onClick={() => invite.mutate("reviewer")}>
+              Invite a reviewer
+            </Button>
+          )}
+          <Button {...plain} component={Link} to="../review?status=unsigned">
+            See the unsigned labels
+          </Button>
+          {blockage.signed > 0 && (
+            <Button {...plain} onClick={() => deploy(true)}>
+              Deploy the {blockage.signed} signed only
+            </Button>
+          )}
+          {own && (
+            <Button
+              {...plain}
+              loading={change.isPending}
+              onClick={() => change.mutate({ solo: true }, { onSuccess: () => deploy(false) })}
+            >
+              Go solo and deploy
+            </Button>
+          )}
+        </Group>
+        {own && (
+          <Text size="xs">
+            Going solo drops sign-off for the whole project, until you turn it back on in Settings. Versions
+            record it.
+          </Text>
+        )}
+        <InvitationLink link={invite.data?.link} />
+      </Stack>
+    </Alert>
+  );
+}
