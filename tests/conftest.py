@@ -1,16 +1,75 @@
+"""All tests share one real installation, started when first needed. Each works in an organization of its own."""
+
 import os
+import tempfile
 from pathlib import Path
 
+import django
 import pytest
 from hypothesis import settings
 
+from tests.stack import INHERITED, Stack
+from va_project.embedded import launcher
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+DATA = os.environ.get("VA_TEST_DATA")
+SETTINGS = {}
+
+_folder = tempfile.TemporaryDirectory(prefix="va-")
+_home = Path(_folder.name) / "home"
+
+
+def pytest_configure():
+    """Give this process the installation's settings, so that tests can use its database as the app does."""
+    _home.mkdir(mode=0o711)
+    os.environ.clear()
+    os.environ |= (
+        INHERITED | SETTINGS | {"VA_HOME": str(_home), "DJANGO_SETTINGS_MODULE": "va_project.settings"}
+    )
+    # Playwright keeps an event loop in the test's thread, which Django would take for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+    launcher.configure("127.0.0.1", 0)
+    django.setup()
+    import va_project.celery  # noqa: F401
 
 
 @pytest.fixture(scope="session")
 def data():
     """The folder of public evaluation data."""
-    if not os.environ.get("VA_TEST_DATA"):
+    if not DATA:
         pytest.skip("VA_TEST_DATA is not set")
-    return Path(os.environ["VA_TEST_DATA"])
+    return Path(DATA)
+
+
+@pytest.fixture(scope="session")
+def stack():
+    stack = Stack(_home, **SETTINGS)
+    stack.start()
+    yield stack
+    django.db.connections["default"].close_pool()
+    stack.stop()
+    _folder.cleanup()
+
+
+@pytest.fixture
+def team(stack):
+    from tests.people import Team
+
+    return Team(stack)
+
+
+@pytest.fixture
+def catalog(team):
+    from tests.catalogs import Catalog
+
+    return Catalog(team)
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The files of the generated demo footage."""
+    from workers.video.demo import write_demo
+
+    return write_demo(tmp_path_factory.mktemp("demo"))

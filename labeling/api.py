@@ -1,0 +1,30 @@
+"""What all routes share: ids, paging and validation."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.pagination import CursorPagination
+
+MAX_PAGE = 1000
+
+
+class IdField(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=2**53, **options)
+
+
+class Pages(CursorPagination):
+    """Newest first, unless the view has an `ordering`."""
+
+    page_size = 100
+    page_size_query_param = "limit"
+    max_page_size = MAX_PAGE
+
+    def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
+        return getattr(view, "ordering", ("-id",))
+
+
+def validated(serializer: type[serializers.Serializer], data: Any, **options: Any) -> Any:
+    checked = serializer(data=data, **options)
+    checked.is_valid(raise_exception=True)
+    return checked.validated_data

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class CatalogConfig(AppConfig):
+    name = "labeling.catalog"
+
+    def ready(self) -> None:
+        from labeling.catalog import ingest  # noqa: F401  (subscribes to events)

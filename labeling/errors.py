@@ -1,0 +1,82 @@
+"""Every error reply is {code, detail}, with more members where they help."""
+
+import logging
+from typing import Any
+
+import botocore.exceptions
+import kombu.exceptions
+import redis.exceptions
+from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError, connection, transaction
+from rest_framework.exceptions import APIException, ValidationError
+from rest_framework.response import Response
+
+logger = logging.getLogger(__name__)
+
+OUTAGES: dict[type[Exception], str] = {
+    OperationalError: "The database",
+    InterfaceError: "The database",
+    redis.exceptions.ConnectionError: "Redis",
+    kombu.exceptions.OperationalError: "Redis",
+    botocore.exceptions.ConnectionError: "Object storage",
+    botocore.exceptions.HTTPClientError: "Object storage",
+}
+
+
+class Refusal(APIException):
+    """A request that cannot be carried out, with the cause in the user's words."""
+
+    status_code = 400
+
+    def __init__(self, code: str, detail: str, **members: Any) -> None:
+        super().__init__(detail, code)
+        self.members = members
+
+
+class Conflict(Refusal):
+    status_code = 409
+
+
+class TooLarge(Refusal):
+    status_code = 413
+
+
+class Unavailable(Refusal):
+    status_code = 503
+
+
+def reply_to_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    # DRF's views module imports the authentication classes, whose models may import this one.
+    from rest_framework.views import exception_handler
+
+    if connection.in_atomic_block:
+        transaction.set_rollback(True)
+    for kind, service in OUTAGES.items():
+        if isinstance(error, kind):
+            logger.error("%s is unavailable: %s", service, error)
+            error = Unavailable("unavailable", f"{service} is not answering. Try again shortly.")
+    if isinstance(error, RequestDataTooBig):
+        error = TooLarge("too_large", "The request body is too large.")
+    response = exception_handler(error, context)
+    if response is None:
+        return None
+    if isinstance(error, ValidationError):
+        fields = _messages_by_field(error.detail)
+        detail = " ".join(f"{name}: {' '.join(texts)}".lstrip(": ") for name, texts in fields.items())
+        response.data = {"code": "invalid", "detail": detail, "fields": fields}
+    else:
+        detail = response.data["detail"]
+        response.data = {"code": detail.code, "detail": detail, **getattr(error, "members", {})}
+    return response
+
+
+def _messages_by_field(detail: Any, path: str = "") -> dict[str, list[str]]:
+    """Flatten nested serializer errors to {"answers.0.clip": ["..."]}."""
+    if isinstance(detail, list) and all(isinstance(message, str) for message in detail):
+        return {path: detail} if detail else {}
+    if isinstance(detail, str):
+        return {path: [detail]}
+    found: dict[str, list[str]] = {}
+    for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        found |= _messages_by_field(inner, path if key == "non_field_errors" else f"{path}.{key}".lstrip("."))
+    return found

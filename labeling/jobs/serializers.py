@@ -1,0 +1,22 @@
+from rest_framework import serializers
+
+from labeling.jobs.models import Job
+
+
+class JobSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Job
+        fields = [
+            "id",
+            "kind",
+            "project_id",
+            "video_id",
+            "status",
+            "cancellable",
+            "progress",
+            "error",
+            "result",
+            "created_at",
+            "ended_at",
+        ]
+        read_only_fields = fields

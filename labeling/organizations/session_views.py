@@ -1,0 +1,142 @@
+"""Routes about a person rather than an organization: signing in, joining, the account."""
+
+import hashlib
+from typing import Any, cast
+
+from django.contrib import auth
+from django.db import transaction
+from django.middleware.csrf import get_token
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.throttling import SimpleRateThrottle
+
+from labeling.api import validated
+from labeling.errors import Refusal
+from labeling.organizations import selectors, serializers, services
+from labeling.organizations.authentication import SessionAuthentication
+from labeling.organizations.models import User
+
+
+class SignInThrottle(SimpleRateThrottle):
+    """Bounds password guesses for one account from one address."""
+
+    scope = "sign_in"
+
+    def get_cache_key(self, request: Request, view: Any) -> str | None:
+        if request.method != "POST" or not isinstance(request.data, dict):
+            return None
+        guess = ascii([self.get_ident(request), str(request.data.get("email")).strip().lower()])
+        return f"sign_in:{hashlib.sha256(guess.encode()).hexdigest()}"
+
+
+class BrowserView(GenericAPIView):
+    """For browsers alone: a token cannot change the account that it belongs to."""
+
+    authentication_classes = (SessionAuthentication,)
+    permission_classes: Any = ()
+    serializer_class: Any = serializers.SessionSerializer
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # DRF checks this only once someone is signed in, which would leave signing in open to forgery.
+        SessionAuthentication().enforce_csrf(request)
+
+    def get_authenticate_header(self, request: Request) -> str:
+        return "Session"
+
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def describe_session(self, status: int = 200) -> Response:
+        get_token(self.request)
+        state: dict[str, Any] = {"user": None, "organization": None, "role": None, "organizations": []}
+        if self.request.user.is_authenticated:
+            state["user"] = self.user
+            state["organizations"] = [member.organization for member in selectors.memberships(user=self.user)]
+            preferred = self.request.session.get("organization")
+            if member := selectors.current_member(user=self.user, preferred=preferred):
+                state |= {"organization": member.organization, "role": member.role}
+        return Response(serializers.SessionSerializer(state).data, status)
+
+
+class SessionView(BrowserView):
+    throttle_classes = (SignInThrottle,)
+
+    def get(self, request: Request) -> Response:
+        """Who is signed in. Also sets the CSRF cookie."""
+        return self.describe_session()
+
+    @extend_schema(request=serializers.SignInSerializer)
+    def post(self, request: Request) -> Response:
+        """Sign in."""
+        user = auth.authenticate(request, **validated(serializers.SignInSerializer, request.data))
+        if user is None:
+            raise Refusal("wrong_password", "The email address or the password is wrong.")
+        auth.login(request, user)
+        return self.describe_session()
+
+    @extend_schema(request=serializers.SwitchSerializer)
+    def patch(self, request: Request) -> Response:
+        """Switch to another of your organizations."""
+        if not request.user.is_authenticated:
+            self.permission_denied(request)
+        chosen = validated(serializers.SwitchSerializer, request.data)["organization"]
+        if not selectors.memberships(user=self.user).filter(organization=chosen).exists():
+            raise NotFound("There is no such organization.")
+        request.session["organization"] = chosen
+        return self.describe_session()
+
+    def delete(self, request: Request) -> Response:
+        """Sign out."""
+        auth.logout(request)
+        return Response(status=204)
+
+
+class AccountView(BrowserView):
+    permission_classes = (IsAuthenticated,)
+
+    @extend_schema(request=serializers.AccountSerializer)
+    def patch(self, request: Request) -> Response:
+        """Change your name, email address or password. A new password ends your other sessions."""
+        account = serializers.AccountSerializer(self.user, request.data, partial=True)
+        account.is_valid(raise_exception=True)
+        auth.update_session_auth_hash(request, account.save())
+        return self.describe_session()
+
+
+class OrganizationsView(BrowserView):
+    permission_classes = (IsAuthenticated,)
+
+    @extend_schema(request=serializers.OrganizationSerializer, responses={201: serializers.SessionSerializer})
+    def post(self, request: Request) -> Response:
+        """Make an organization that you own, and switch to it."""
+        name = validated(serializers.OrganizationSerializer, request.data)["name"]
+        request.session["organization"] = services.create_organization(
+            name=name, owner=self.user
+        ).organization_id
+        return self.describe_session(201)
+
+
+class JoinView(BrowserView):
+    @extend_schema(responses=serializers.InvitedToSerializer)
+    def get(self, request: Request, secret: str) -> Response:
+        """What an invitation is for."""
+        return Response(serializers.InvitedToSerializer(selectors.invitation_for(secret=secret)).data)
+
+    @extend_schema(request=serializers.NewUserSerializer(partial=True))
+    def post(self, request: Request, secret: str) -> Response:
+        """Accept an invitation: as the person signed in, or else with a new account."""
+        invitation = selectors.invitation_for(secret=secret)
+        with transaction.atomic():
+            user = self.user
+            if not request.user.is_authenticated:
+                user = services.create_user(**validated(serializers.NewUserSerializer, request.data))
+            member = services.accept_invitation(invitation=invitation, user=user)
+        auth.login(request, user)
+        request.session["organization"] = member.organization_id
+        return self.describe_session()

@@ -1,0 +1,8 @@
+"""News between the registry's apps, sent inside the transaction."""
+
+from django.dispatch import Signal
+
+# version: it needs scores for more clips than it has.
+scores_needed = Signal()
+# version, first: it has scores for more clips; with `first` it has just become ready.
+version_scored = Signal()

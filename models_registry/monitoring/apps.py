@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class MonitoringConfig(AppConfig):
+    name = "models_registry.monitoring"
+
+    def ready(self) -> None:
+        from models_registry.monitoring import drift, retraining  # noqa: F401  (subscribe to events)

@@ -1,0 +1,65 @@
+"""A real installation, started with `va up` in a home of its own, for tests and benchmarks."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+VA = str(Path(sys.executable).with_name("va"))
+# A developer's own installation and services must never be touched.
+INHERITED = {
+    name: value
+    for name, value in os.environ.items()
+    if not name.startswith(("VA_", "S3_", "DATABASE_", "REDIS_", "DJANGO_"))
+}
+
+
+class Stack:
+    def __init__(self, home, **settings):
+        self.home = Path(home)
+        self.env = INHERITED | {"VA_HOME": str(home), **settings}
+        self.output = self.home.with_name(f"{self.home.name}.log")
+
+    def start(self, *options):
+        with self.output.open("w") as output:
+            command = [VA, "up", *map(str, options)]
+            self.process = subprocess.Popen(command, env=self.env, stdout=output, stderr=output)
+        while "is running at" not in self.output.read_text():
+            try:
+                self.process.wait(0.2)
+            except subprocess.TimeoutExpired:
+                continue
+            raise RuntimeError(f"va up ended:\n{self.output.read_text()}")
+        saved = json.loads((self.home / "client.json").read_text())
+        self.url, self.token = saved["url"], saved["token"]
+        self.api = httpx.Client(
+            base_url=f"{self.url}/api/v1/", headers={"Authorization": f"Bearer {self.token}"}, timeout=120
+        )
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(120)
+
+    def va(self, *arguments, token=None):
+        """Run a client command, as the first owner unless a token is given."""
+        env = self.env | ({"VA_TOKEN": token} if token else {})
+        return subprocess.run([VA, *map(str, arguments)], env=env, capture_output=True, text=True)
+
+    def log(self, service):
+        return (self.home / "logs" / f"{service}.log").read_text()
+
+
+@contextmanager
+def running_stack(**settings):
+    with tempfile.TemporaryDirectory(prefix="va-") as folder:
+        stack = Stack(Path(folder) / "home", **settings)
+        stack.start("--port", 0)
+        try:
+            yield stack
+        finally:
+            stack.stop()

@@ -1,0 +1,149 @@
+"""Settings, all from the environment. docs/operations.md lists the variables."""
+
+from pathlib import Path
+
+import django_stubs_ext
+import environ
+
+from va_project.home import home, services_file
+
+django_stubs_ext.monkeypatch()
+
+env = environ.Env()
+if services_file().exists():
+    env.read_env(services_file())
+
+SECRET_KEY = env.str("VA_SECRET_KEY", "")
+ALLOWED_HOSTS = env.list("VA_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+ROOT_URLCONF = "va_project.urls"
+AUTH_USER_MODEL = "organizations.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "labeling.organizations",
+    "labeling.jobs",
+    "labeling.catalog",
+    "labeling.review",
+    "labeling.concepts",
+    "models_registry.drafts",
+    "models_registry.versions",
+    "models_registry.scores",
+    "models_registry.monitoring",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+
+WEB_APP = Path(__file__).parent / "webapp"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [WEB_APP]
+WHITENOISE_USE_FINDERS = True
+# Vite puts a hash of the content in these names.
+WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/assets/"
+
+DATABASE_URL = env.str("DATABASE_URL", "postgres:///va")
+DATABASES = {
+    "default": {
+        **env.db_url_config(DATABASE_URL),
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {
+            **env.db_url_config(DATABASE_URL).get("OPTIONS", {}),
+            "pool": {"min_size": 1, "max_size": 16, "timeout": 10},
+        },
+    },
+    # Owns the tables and may skip row-level security: for migrations alone.
+    "maintenance": env.db_url_config(env.str("DATABASE_MAINTENANCE_URL", DATABASE_URL)),
+}
+
+REDIS_URL = env.str("REDIS_URL", "redis://127.0.0.1:6379/0")
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+
+S3_ENDPOINT_URL = env.str("S3_ENDPOINT_URL", "https://s3.amazonaws.com")
+# The endpoint as browsers reach it. "{host}" stands for the host name in their request.
+S3_PUBLIC_URL = env.str("S3_PUBLIC_URL", S3_ENDPOINT_URL)
+S3_BUCKET = env.str("S3_BUCKET", "video-annotator")
+S3_REGION = env.str("S3_REGION", "us-east-1")
+S3_ACCESS_KEY_ID = env.str("S3_ACCESS_KEY_ID", "")
+S3_SECRET_ACCESS_KEY = env.str("S3_SECRET_ACCESS_KEY", "")
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "labeling.organizations.authentication.TokenAuthentication",
+        "labeling.organizations.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "labeling.api.Pages",
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_SCHEMA_CLASS": "labeling.schema.Schema",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_THROTTLE_RATES": {"sign_in": env.str("VA_SIGN_IN_RATE", "10/min")},
+    "NUM_PROXIES": env.int("VA_PROXY_COUNT", 0),
+    "EXCEPTION_HANDLER": "labeling.errors.reply_to_exception",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Video Annotator API",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "ENUM_ADD_EXPLICIT_BLANK_NULL_CHOICE": False,
+    "ENUM_NAME_OVERRIDES": {
+        "RoleEnum": "labeling.organizations.models.Role",
+        "VerdictEnum": "labeling.review.models.Verdict",
+        "JobStatus": "labeling.jobs.models.JobStatus",
+        "VideoStatus": "labeling.catalog.models.VideoStatus",
+        "VersionStatus": "models_registry.versions.models.VersionStatus",
+    },
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}
+
+# The first is the default for new projects.
+VA_ENCODERS = env.list(
+    "VA_ENCODERS", default=["google/siglip2-base-patch16-224", "microsoft/xclip-base-patch32"]
+)
+VA_CACHE = Path(env.str("VA_CACHE", str(home() / "cache")))
+VA_MAX_UPLOAD_BYTES = env.int("VA_MAX_UPLOAD_BYTES", 500 * 2**30)
+VA_MAX_VIDEO_PIXELS = env.int("VA_MAX_VIDEO_PIXELS", 8192 * 4320)
+VA_MAX_VIDEO_SECONDS = env.int("VA_MAX_VIDEO_SECONDS", 48 * 3600)
+VA_MAX_PICTURE_BYTES = env.int("VA_MAX_PICTURE_BYTES", 30 * 2**20)
+VA_MAX_PICTURE_PIXELS = env.int("VA_MAX_PICTURE_PIXELS", 64_000_000)
+VA_MAX_IMPORT_CLIPS = env.int("VA_MAX_IMPORT_CLIPS", 600_000)
+VA_UNDO_DAYS = env.float("VA_UNDO_DAYS", 7)
+VA_INTERACTIVE_TIMEOUT_SECONDS = env.float("VA_INTERACTIVE_TIMEOUT_SECONDS", 60)

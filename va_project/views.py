@@ -1,0 +1,54 @@
+"""Routes that belong to no app: the web app's page, readiness and last-resort errors."""
+
+from django.conf import settings
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_safe
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from labeling import storage
+from labeling.jobs import presence
+
+
+class StatusSerializer(serializers.Serializer):
+    ready = serializers.BooleanField()
+    waiting_for = serializers.ListField(child=serializers.CharField(), help_text="Queues with no worker.")
+
+
+class StatusView(GenericAPIView):
+    authentication_classes = ()
+    permission_classes = ()
+    serializer_class = StatusSerializer
+
+    def get(self, request: Request) -> Response:
+        """Whether the database and Redis answer and every queue has a worker."""
+        connection.ensure_connection()
+        unserved = presence.unserved_queues()
+        return Response({"ready": not unserved, "waiting_for": unserved})
+
+
+@require_safe
+def web_app(request: HttpRequest) -> HttpResponse:
+    s3 = storage.public_endpoint(request)
+    policy = (
+        f"default-src 'self'; img-src 'self' data: blob: {s3}; media-src 'self' blob: {s3}; "
+        f"connect-src 'self' {s3}; style-src 'self' 'unsafe-inline'; "
+        "base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
+    )
+    return HttpResponse(
+        (settings.WEB_APP / "index.html").read_bytes(),
+        headers={"Content-Security-Policy": policy, "Cache-Control": "no-cache"},
+    )
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return JsonResponse({"code": "not_found", "detail": "There is no such route."}, status=404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(
+        {"code": "server_error", "detail": "The server failed; its log says why."}, status=500
+    )

@@ -1,0 +1,49 @@
+"""Imported by every worker: it registers the tasks, and announces the worker once its models are warm."""
+
+import logging
+import threading
+import time
+from typing import Any
+
+import numpy as np
+from celery import current_app
+from celery.signals import worker_process_init, worker_ready
+from django.conf import settings
+
+from labeling.errors import OUTAGES
+from labeling.jobs import presence
+from labeling.jobs.models import Queue
+from workers.encoders import load_encoder
+from workers.tasks import classifiers, drafts, embedding, importing, monitoring, purging, search, videos  # noqa: F401
+
+logger = logging.getLogger(__name__)
+
+
+def _serve() -> None:
+    queues = set(current_app.amqp.queues.consume_from)
+    if queues & {Queue.INTERACTIVE, Queue.BULK}:
+        import torch  # noqa: F401  (drafts and scores use its kernels)
+
+        encoder = load_encoder(settings.VA_ENCODERS[0], None)
+        if Queue.INTERACTIVE in queues:
+            encoder.embed_texts(["a clip"])
+        if Queue.BULK in queues:
+            encoder.embed_clips([np.zeros((1, 224, 224, 3), np.uint8)])
+    while True:
+        try:
+            presence.announce(queues)
+        except tuple(OUTAGES) as error:
+            logger.warning("Redis is unavailable: %s", error)
+        time.sleep(presence.ANNOUNCE_EVERY_S)
+
+
+@worker_process_init.connect
+def _child_started(**_: Any) -> None:
+    threading.Thread(target=_serve, daemon=True).start()
+
+
+@worker_ready.connect
+def _worker_started(sender: Any, **_: Any) -> None:
+    # A prefork worker's own process runs no task, and must not load a model that its children would inherit.
+    if not sender.pool.uses_semaphore:
+        _child_started()
