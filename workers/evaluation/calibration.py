@@ -12,7 +12,8 @@ from workers.learning import Head
 # Standard deviations of the priors that keep the fit finite when answers are few, alike or separable.
 LOG_SLOPE_PRIOR = 1.0
 SHIFT_PRIOR = 3.0  # log odds
-MAX_WEIGHT = 10.0  # as a multiple of the weight of a typical yes
+# In weights of a typical yes. Uncapped, one answer from the lowest band could flatten the whole curve.
+MAX_WEIGHT = 30.0
 
 
 def calibrate(
@@ -28,17 +29,20 @@ def calibrate(
     logits = np.array([products[ordinal] for ordinal in answered.ordinals]) + head.bias
     typical = np.median(answered.weights[answered.yes]) if answered.yes.any() else answered.weights.min()
     weights = np.minimum(answered.weights / typical, MAX_WEIGHT)
+    # Platt's softened target keeps top scores apart. A no stays 0: it stands for thousands of clips.
+    targets = answered.yes * (answered.yes.sum() + 1) / (answered.yes.sum() + 2)
     link = replace(head, bias=0.0)
     pivot = float(np.median(logits))
 
     def loss(parameters: np.ndarray) -> float:
         log_slope, level = parameters
-        scores = link.scores(np.exp(log_slope) * (logits - pivot) + level).astype(float)
-        likelihood = np.maximum(np.where(answered.yes, scores, 1 - scores), 1e-12)
+        rescaled = np.exp(log_slope) * (logits - pivot) + level
+        # The link is symmetric, and 1 - score would round to zero long before this does.
+        likelihood = targets * np.log(link.scores(rescaled)) + (1 - targets) * np.log(link.scores(-rescaled))
         prior = (log_slope / LOG_SLOPE_PRIOR) ** 2 + (level / SHIFT_PRIOR) ** 2
-        return float(prior / 2 - weights @ np.log(likelihood))
+        return float(prior / 2 - weights @ likelihood)
 
-    # Start where no score is saturated, since the loss is flat there.
+    # Start from log odds of unit spread, however overconfident the head is.
     start = np.array([-np.log(max(logits.std(), 1.0)), 0.0])
     options = {"initial_simplex": start + np.array([[0, 0], [0.5, 0], [0, 1]]), "xatol": 1e-3, "fatol": 1e-3}
     log_slope, level = minimize(loss, start, method="Nelder-Mead", options=options).x

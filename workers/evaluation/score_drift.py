@@ -12,8 +12,7 @@ CHANCE = 0.001  # small, because a deployment is checked again and again
 BINS = 20
 GRID = 2000  # scores of each side at which the distributions are compared
 MIN_BLOCKS = 8
-# A longer block of recent clips would mistake a change part of the way through for correlation.
-LONGEST_RECENT_BLOCK = 64
+LEAST_REACH = 64  # clips
 
 
 @dataclass(frozen=True)
@@ -32,10 +31,14 @@ def drift(reference: np.ndarray, recent: np.ndarray, threshold: float) -> Drift:
     before, now = np.sort(reference), np.sort(recent)
     yes_before, yes_now = reference >= threshold, recent >= threshold
     distance, widest_at = _distance(before, now)
-    drifted = min(len(before), len(now)) >= MIN_CLIPS and (
-        _yes_share_changed(yes_before, yes_now)
-        or (distance >= LARGE_DISTANCE and distance > _chance_distance(reference, recent, widest_at))
-    )
+    drifted = False
+    if min(len(before), len(now)) >= MIN_CLIPS:
+        # How far apart clips can be and still be alike, judging by the reference.
+        reach = max(LEAST_REACH, 4 * max(_variance_inflation(reference > before[len(before) // 2]).values()))
+        drifted = _yes_share_changed(yes_before, yes_now, reach) or (
+            distance >= LARGE_DISTANCE
+            and distance > _chance_distance(reference > widest_at, recent > widest_at, reach)
+        )
     return Drift(
         len(now), distance, _share(yes_before), _share(yes_now), drifted, _histogram(before), _histogram(now)
     )
@@ -61,26 +64,27 @@ def _distance(before: np.ndarray, now: np.ndarray) -> tuple[float, float]:
     return float(gaps.max()), float(grid[gaps.argmax()])
 
 
-def _chance_distance(reference: np.ndarray, recent: np.ndarray, widest_at: float) -> float:
-    before, now = _independent_clips(reference > widest_at, recent > widest_at)
+def _chance_distance(above_before: np.ndarray, above_now: np.ndarray, reach: float) -> float:
+    before, now = _independent_clips(above_before, above_now, reach)
     return float(np.sqrt(np.log(2 / CHANCE) / 2 * (1 / before + 1 / now)))
 
 
-def _yes_share_changed(yes_before: np.ndarray, yes_now: np.ndarray) -> bool:
+def _yes_share_changed(yes_before: np.ndarray, yes_now: np.ndarray, reach: float) -> bool:
     shares = _share(yes_before), _share(yes_now)
     if not max(shares) or max(shares) < LARGE_RATIO * min(shares):
         return False
-    clips = _independent_clips(yes_before, yes_now)
+    clips = _independent_clips(yes_before, yes_now, reach)
     (low_share, low_clips), (high_share, high_clips) = sorted(zip(shares, clips, strict=True))
     # Were the rates equal, the yeses would split between the two sides as a binomial.
     tail = betainc(high_share * high_clips, low_share * low_clips + 1, high_clips / sum(clips))
     return bool(tail < CHANCE / 2)
 
 
-def _independent_clips(before: np.ndarray, now: np.ndarray) -> tuple[float, float]:
+def _independent_clips(before: np.ndarray, now: np.ndarray, reach: float) -> tuple[float, float]:
     """How many independent clips each series of flags is worth."""
     of_before, of_now = _variance_inflation(before), _variance_inflation(now)
-    local = max(factor for block, factor in of_now.items() if block <= LONGEST_RECENT_BLOCK)
+    # Longer blocks of recent clips would mistake a change part of the way through for correlation.
+    local = max(factor for block, factor in of_now.items() if block <= reach)
     # Without drift, recent clips vary as much as an equally long stretch of the reference does.
     stretch = max(factor for block, factor in of_before.items() if block < 2 * len(now))
     return len(before) / max(local, *of_before.values()), len(now) / max(local, stretch)

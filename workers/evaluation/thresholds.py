@@ -47,9 +47,10 @@ def threshold_for(
     found = np.cumsum(weight * answered.yes[order])
     # Clips above a cut that the sample does not account for: another version finds some where few were drawn.
     unexplained = np.maximum(len(catalog) - np.searchsorted(catalog, cuts) - represented, 0)
+    # Those beyond one standard error of the sample's count are taken to be wrong.
     doubtful = np.maximum(unexplained - np.sqrt(np.cumsum(weight * (weight - 1))), 0)
     caution = CAUTION * (np.maximum.accumulate(weight) - 1)
-    expected = found / (represented + caution) * (1 - 0.5 * doubtful / (represented + doubtful))
+    expected = found / (represented + caution + doubtful)
     last_of_ties = np.append(cuts[1:] < cuts[:-1], True)
     reaching = np.flatnonzero(last_of_ties & (found > 0) & (expected >= wanted_precision))
     if not len(reaching):
