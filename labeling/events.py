@@ -4,6 +4,8 @@ from typing import Any
 
 from django.dispatch import Signal
 
+# organization: it was deleted or restored; its deleted_at says which.
+organization_deletion = Signal()
 # job: it failed for good or was cancelled; job.error says why.
 job_stopped = Signal()
 # project: it has new clips.

@@ -1,6 +1,7 @@
 """All tests share one real installation, started when first needed. Each works in an organization of its own."""
 
 import os
+import socket
 import tempfile
 from pathlib import Path
 
@@ -15,7 +16,22 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 DATA = os.environ.get("VA_TEST_DATA")
-SETTINGS = {}
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+# The tests that need a mail server or an identity provider start one on these ports.
+MAIL_PORT, OIDC_PORT = _free_port(), _free_port()
+SETTINGS = {
+    "VA_PUBLIC_URL": "http://va.example",
+    "VA_EMAIL_URL": f"smtp://127.0.0.1:{MAIL_PORT}",
+    "VA_OIDC_ISSUER": f"http://127.0.0.1:{OIDC_PORT}",
+    "VA_OIDC_CLIENT_ID": "va",
+    "VA_OIDC_CLIENT_SECRET": "secret",
+}
 
 _folder = tempfile.TemporaryDirectory(prefix="va-")
 _home = Path(_folder.name) / "home"

@@ -9,13 +9,16 @@ import httpx
 import jsonschema
 from django.contrib.auth.hashers import make_password
 
+from django.db.models.functions import Now
+from labeling import storage
+from labeling.jobs import services as jobs
+from labeling.jobs.models import Dispatch
 from labeling.organizations import services
 from labeling.organizations.models import Member, Organization, User
 from labeling.organizations.tenancy import scope
 
 PASSWORD = "a long test password"
 _password_hash = cache(lambda: make_password(PASSWORD))
-_http = httpx.Client(timeout=120)
 
 
 @cache
@@ -45,12 +48,18 @@ def eventually(condition, timeout_s=90):
 
 
 class Caller:
+    http = httpx.Client(timeout=120)
+
     def __init__(self, stack, token):
         self.stack, self.token = stack, token
 
+    @property
+    def headers(self):
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
     def send(self, method, path, **options):
         url = path if "://" in path else f"{self.stack.url}/api/v1/{path}"
-        reply = _http.request(method, url, headers={"Authorization": f"Bearer {self.token}"}, **options)
+        reply = self.http.request(method, url, headers=self.headers, **options)
         assert reply.status_code != 500, self.stack.log("web")[-4000:]
         check_against_schema(self.stack.url, reply)
         return reply
@@ -98,6 +107,20 @@ class Person(Caller):
             )
 
 
+class Browser(Caller):
+    """Calls the API with a session and its CSRF token, as the web app does."""
+
+    def __init__(self, stack, person=None):
+        self.stack, self.http = stack, httpx.Client(timeout=120)
+        self.get("session/")
+        if person:
+            self.post("session/", email=person.email, password=person.password)
+
+    @property
+    def headers(self):
+        return {"X-CSRFToken": self.http.cookies.get("csrftoken", "")}
+
+
 class Team:
     def __init__(self, stack):
         self.stack = stack
@@ -112,6 +135,20 @@ class Team:
     def scope(self):
         """For reading and writing the organization's rows directly, as the app's own role."""
         return scope(self.organization.pk)
+
+    def hurry(self, kind):
+        """Let the delayed jobs of a kind run now, and wait for them."""
+        waiting = Dispatch.objects.filter(organization=self.organization, kind=kind)
+        queue = waiting[0].queue
+        waiting.update(due_at=Now())
+        jobs.wake(queue)
+        eventually(lambda: not waiting.exists())
+
+    def objects(self):
+        """The keys of the organization's objects in S3."""
+        with self.scope():
+            bucket, prefix = storage.address("").values()
+        return [each["Key"] for each in storage.client().list_objects_v2(Bucket=bucket, Prefix=prefix).get("Contents", [])]
 
     def settle(self, project_id):
         """Wait until the project's jobs have ended."""

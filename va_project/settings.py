@@ -31,6 +31,10 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "rest_framework",
     "django_filters",
     "drf_spectacular",
@@ -52,6 +56,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
@@ -63,7 +68,8 @@ WHITENOISE_USE_FINDERS = True
 # Vite puts a hash of the content in these names.
 WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/assets/"
 
-DATABASE_URL = env.str("DATABASE_URL", "postgres:///va")
+# The default reaches no server. It lets commands that need none, such as writing the schema, run anywhere.
+DATABASE_URL = env.str("DATABASE_URL", "postgres:///va?host=/dev/null")
 DATABASES = {
     "default": {
         **env.db_url_config(DATABASE_URL),
@@ -88,6 +94,36 @@ S3_REGION = env.str("S3_REGION", "us-east-1")
 S3_ACCESS_KEY_ID = env.str("S3_ACCESS_KEY_ID", "")
 S3_SECRET_ACCESS_KEY = env.str("S3_SECRET_ACCESS_KEY", "")
 
+VA_PUBLIC_URL = env.str("VA_PUBLIC_URL", "")
+if VA_PUBLIC_URL.startswith("https://"):
+    # TLS ends at a proxy, which must set this header itself.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+VA_EMAIL_URL = env.str("VA_EMAIL_URL", "")
+if VA_EMAIL_URL:
+    globals().update(env.email_url_config(VA_EMAIL_URL))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("VA_EMAIL_FROM", "video-annotator@localhost")
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+
+VA_OIDC_ISSUER = env.str("VA_OIDC_ISSUER", "")
+VA_OIDC_NAME = env.str("VA_OIDC_NAME", "single sign-on")
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+SOCIALACCOUNT_ADAPTER = "labeling.organizations.single_sign_on.Adapter"
+if VA_OIDC_ISSUER:
+    _provider = {
+        "provider_id": "provider",
+        "name": VA_OIDC_NAME,
+        "client_id": env.str("VA_OIDC_CLIENT_ID"),
+        "secret": env.str("VA_OIDC_CLIENT_SECRET"),
+        "settings": {"server_url": VA_OIDC_ISSUER, "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "labeling.organizations.authentication.TokenAuthentication",
@@ -100,7 +136,7 @@ REST_FRAMEWORK = {
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "labeling.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_THROTTLE_RATES": {"sign_in": env.str("VA_SIGN_IN_RATE", "10/min")},
+    "DEFAULT_THROTTLE_CLASSES": ["labeling.organizations.throttles.CallerThrottle"],
     "NUM_PROXIES": env.int("VA_PROXY_COUNT", 0),
     "EXCEPTION_HANDLER": "labeling.errors.reply_to_exception",
     "URL_FORMAT_OVERRIDE": None,
@@ -115,7 +151,6 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
-    "ENUM_ADD_EXPLICIT_BLANK_NULL_CHOICE": False,
     "ENUM_NAME_OVERRIDES": {
         "RoleEnum": "labeling.organizations.models.Role",
         "VerdictEnum": "labeling.review.models.Verdict",
@@ -145,5 +180,7 @@ VA_MAX_VIDEO_SECONDS = env.int("VA_MAX_VIDEO_SECONDS", 48 * 3600)
 VA_MAX_PICTURE_BYTES = env.int("VA_MAX_PICTURE_BYTES", 30 * 2**20)
 VA_MAX_PICTURE_PIXELS = env.int("VA_MAX_PICTURE_PIXELS", 64_000_000)
 VA_MAX_IMPORT_CLIPS = env.int("VA_MAX_IMPORT_CLIPS", 600_000)
+VA_REQUESTS_PER_MINUTE = env.int("VA_REQUESTS_PER_MINUTE", 30_000)
+VA_SIGN_INS_PER_MINUTE = env.int("VA_SIGN_INS_PER_MINUTE", 10)
 VA_UNDO_DAYS = env.float("VA_UNDO_DAYS", 7)
 VA_INTERACTIVE_TIMEOUT_SECONDS = env.float("VA_INTERACTIVE_TIMEOUT_SECONDS", 60)

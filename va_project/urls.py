@@ -7,6 +7,7 @@ api = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view()),
     path("status/", views.StatusView.as_view()),
+    path("", include("allauth.socialaccount.providers.openid_connect.urls")),
     path("", include("labeling.organizations.urls")),
     path("", include("labeling.jobs.urls")),
     path("", include("labeling.catalog.urls")),

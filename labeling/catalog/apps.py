@@ -5,4 +5,4 @@ class CatalogConfig(AppConfig):
     name = "labeling.catalog"
 
     def ready(self) -> None:
-        from labeling.catalog import ingest  # noqa: F401  (subscribes to events)
+        from labeling.catalog import deletion, ingest  # noqa: F401  (subscribe to events)

@@ -1,9 +1,11 @@
 """Deleting hides at once and purges after the undo period."""
 
 from datetime import timedelta
+from typing import Any
 
 import numpy as np
 from django.conf import settings
+from django.dispatch import receiver
 from django.utils import timezone
 
 from labeling.catalog import ingest, job_kinds
@@ -11,9 +13,11 @@ from labeling.catalog.models import Project, Video
 from labeling.catalog.selectors import live_videos, lock_project
 from labeling.catalog.services import unique_name
 from labeling.errors import Conflict
+from labeling.events import organization_deletion
 from labeling.jobs import services as jobs
 from labeling.jobs.models import Job
 from labeling.organizations import audit
+from labeling.organizations.models import Organization
 
 
 def undo_period() -> timedelta:
@@ -30,6 +34,8 @@ def delete_video(*, video: Video) -> None:
 
 
 def restore_video(*, video: Video) -> None:
+    if video.deleted_at is None:
+        return
     project = lock_project(video.project_id)
     _call_off(job_kinds.PURGE_VIDEO, video, video=video.pk)
     if video.sha256 and live_videos().filter(project=project, sha256=video.sha256).exists():
@@ -50,15 +56,23 @@ def delete_project(*, project: Project) -> None:
 
 
 def restore_project(*, project: Project) -> None:
+    if project.deleted_at is None:
+        return
     _call_off(job_kinds.PURGE_PROJECT, project, project=project.pk)
     with unique_name("project", project.name):
         Project.objects.filter(pk=project.pk).update(deleted_at=None)
     audit.record("project.restored", f"Restored the project “{project.name}”", project_id=project.pk)
 
 
-def _call_off(purge: jobs.JobKind, deleted: Project | Video, **arguments: int) -> None:
-    if deleted.deleted_at is None:
-        raise Conflict("not_deleted", f"“{deleted.name}” is not deleted.")
+@receiver(organization_deletion)
+def _plan_purge(organization: Organization, **_: Any) -> None:
+    if organization.deleted_at:
+        jobs.enqueue(job_kinds.PURGE_ORGANIZATION, project_id=None, delay=undo_period())
+    else:
+        _call_off(job_kinds.PURGE_ORGANIZATION, organization)
+
+
+def _call_off(purge: jobs.JobKind, deleted: Organization | Project | Video, **arguments: int) -> None:
     if not jobs.withdraw_unstarted(Job.objects.filter(kind=purge.name, arguments=arguments)):
         raise Conflict("purged", f"The time to restore “{deleted.name}” has passed.")
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Now
@@ -90,7 +91,9 @@ class Claim:
 
 
 def due() -> QuerySet[Dispatch]:
-    return Dispatch.objects.filter(due_at__lte=Now())
+    """A deleted organization's jobs rest until it is restored or its purge is due."""
+    resting = Organization.objects.filter(deleted_at__gt=Now() - timedelta(days=settings.VA_UNDO_DAYS))
+    return Dispatch.objects.filter(due_at__lte=Now()).exclude(organization__in=resting)
 
 
 def claim(queue: str, *, beside: Claim | None = None) -> Claim | None:

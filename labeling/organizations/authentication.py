@@ -16,7 +16,9 @@ class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[User, Access]:
-        valid = Token.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()))
+        valid = Token.objects.filter(
+            Q(expires_at=None) | Q(expires_at__gt=timezone.now()), member__organization__deleted_at=None
+        )
         token = valid.select_related("member__user").filter(secret_hash=Token.hash(key)).first()
         if token is None:
             raise AuthenticationFailed("This token is unknown, expired or revoked.")

@@ -45,6 +45,7 @@ class User(AbstractBaseUser):
 class Organization(models.Model):
     name = models.CharField(max_length=200)
     created_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True)
 
 
 class Member(models.Model):
@@ -85,12 +86,24 @@ class Token(Credential):
     member = models.ForeignKey(Member, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=200)
     project_id = models.BigIntegerField(null=True)
+    requests_per_minute = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Null: the server's limit."
+    )
     expires_at = models.DateTimeField(null=True, blank=True)
 
 
 class Invitation(Credential):
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="invitations")
+    email = models.EmailField(
+        default="", blank=True, help_text="Where to mail the link. Anyone who has it can use it."
+    )
     expires_at = models.DateTimeField()
+
+    mailed = False  # known only to the instance that made it
+
+    @property
+    def path(self) -> str:
+        return f"/join/{self.secret}"
 
 
 class TenantModel(models.Model):

@@ -2,11 +2,17 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from rest_framework.exceptions import NotFound
 
-from labeling.organizations.models import Invitation, Member, User
+from labeling.organizations.models import Invitation, Member, Role, User
 
 
-def memberships(*, user: User) -> QuerySet[Member]:
-    return Member.objects.filter(user=user).select_related("organization", "user").order_by("id")
+def memberships(*, user: User, deleted: bool = False) -> QuerySet[Member]:
+    """With `deleted`, those of the deleted organizations that the user owns and so can restore."""
+    members = Member.objects.filter(user=user, organization__deleted_at__isnull=not deleted)
+    return (
+        (members.filter(role=Role.OWNER) if deleted else members)
+        .select_related("organization", "user")
+        .order_by("id")
+    )
 
 
 def current_member(*, user: User, preferred: int | None) -> Member | None:
@@ -17,7 +23,7 @@ def current_member(*, user: User, preferred: int | None) -> Member | None:
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(expires_at__gt=timezone.now())
+    return Invitation.objects.filter(expires_at__gt=timezone.now(), organization__deleted_at=None)
 
 
 def invitation_for(*, secret: str) -> Invitation:

@@ -1,11 +1,15 @@
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.password_validation import validate_password
+from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.validators import UniqueValidator
 
 from labeling.api import IdField
 from labeling.organizations.models import AuditEvent, Invitation, Member, Organization, Role, Token, User
+
+TOKEN_LIFETIME = timedelta(days=365)
 
 
 class PasswordField(serializers.CharField):
@@ -48,9 +52,8 @@ class AccountSerializer(NewUserSerializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         user: Any = self.instance
         given = attrs.pop("current_password", "")
-        if ("password" in attrs or attrs.get("email", user.email) != user.email) and not user.check_password(
-            given
-        ):
+        guarded = "password" in attrs or attrs.get("email", user.email) != user.email
+        if guarded and not user.check_password(given):
             raise serializers.ValidationError({"current_password": "This is not your current password."})
         return attrs
 
@@ -66,11 +69,35 @@ class OrganizationSerializer(serializers.ModelSerializer):
         fields = ["id", "name"]
 
 
+class SingleSignOnSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    url = serializers.CharField(
+        help_text="POST a form here with csrfmiddlewaretoken, next, and process (login or connect). "
+        "A refusal returns with ?sso_error= not_invited, email_taken, no_email, connected_elsewhere or provider_failed."
+    )
+    connected = serializers.BooleanField()
+
+
 class SessionSerializer(serializers.Serializer):
     user = UserSerializer(allow_null=True)
     organization = OrganizationSerializer(allow_null=True)
     role = serializers.ChoiceField(Role.choices, allow_null=True)
     organizations = OrganizationSerializer(many=True)
+    deleted_organizations = OrganizationSerializer(many=True, help_text="Yours to restore.")
+    mail = serializers.BooleanField(help_text="The server can send mail.")
+    single_sign_on = SingleSignOnSerializer(allow_null=True)
+
+
+class ResetRequestSerializer(serializers.Serializer):
+    email = EmailField(max_length=254)
+
+
+class NewPasswordSerializer(serializers.Serializer):
+    password = PasswordField(validators=[validate_password])
+
+
+class LinkSerializer(serializers.Serializer):
+    link = serializers.CharField()
 
 
 class SignInSerializer(serializers.Serializer):
@@ -92,14 +119,15 @@ class MemberSerializer(serializers.ModelSerializer):
 
 class InvitationSerializer(serializers.ModelSerializer):
     link = serializers.SerializerMethodField(help_text="Given once, when the invitation is made.")
+    mailed = serializers.BooleanField(read_only=True, help_text="The mail server took it just now.")
 
     class Meta:
         model = Invitation
-        fields = ["id", "role", "expires_at", "link"]
+        fields = ["id", "role", "email", "expires_at", "link", "mailed"]
         read_only_fields = ["expires_at"]
 
     def get_link(self, invitation: Invitation) -> str | None:
-        return invitation.secret and self.context["request"].build_absolute_uri(f"/join/{invitation.secret}")
+        return invitation.secret and self.context["request"].build_absolute_uri(invitation.path)
 
 
 class InvitedToSerializer(serializers.Serializer):
@@ -112,10 +140,25 @@ class TokenSerializer(serializers.ModelSerializer):
     user = UserSerializer(source="member.user", read_only=True)
     role = serializers.ChoiceField(Role.choices, default=Role.VIEWER)
     project = IdField(source="project_id", required=False, allow_null=True, help_text="Null: every project.")
+    expires_at = serializers.DateTimeField(
+        default=lambda: timezone.now() + TOKEN_LIFETIME,
+        allow_null=True,
+        help_text="In a year if left out. Null: never.",
+    )
 
     class Meta:
         model = Token
-        fields = ["id", "name", "role", "project", "user", "created_at", "expires_at", "secret"]
+        fields = [
+            "id",
+            "name",
+            "role",
+            "project",
+            "requests_per_minute",
+            "user",
+            "created_at",
+            "expires_at",
+            "secret",
+        ]
 
 
 class AuditEventSerializer(serializers.ModelSerializer):

@@ -1,10 +1,12 @@
-from datetime import datetime, timedelta
+from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from labeling.errors import Conflict
-from labeling.organizations import audit
+from labeling.events import organization_deletion
+from labeling.organizations import audit, mail
 from labeling.organizations.access import Access
 from labeling.organizations.models import Invitation, Member, Organization, Role, Token, User, rank
 from labeling.organizations.tenancy import scope
@@ -12,7 +14,7 @@ from labeling.organizations.tenancy import scope
 INVITATION_LIFETIME = timedelta(days=7)
 
 
-def create_user(*, email: str, name: str, password: str) -> User:
+def create_user(*, email: str, name: str, password: str | None) -> User:
     user = User(email=email.lower(), name=name)
     user.set_password(password)
     user.save()
@@ -26,13 +28,26 @@ def create_organization(*, name: str, owner: User) -> Member:
     )
 
 
-def create_token(
-    *, member: Member, name: str, role: str, project_id: int | None = None, expires_at: datetime | None = None
-) -> Token:
-    token = Token(member=member, name=name, role=role, project_id=project_id, expires_at=expires_at)
+def rename_organization(*, organization: Organization, name: str) -> None:
+    audit.record("organization.renamed", f"Renamed “{organization.name}” to “{name}”")
+    organization.name = name
+    organization.save(update_fields=["name"])
+
+
+def set_deleted(*, organization: Organization, deleted: bool) -> None:
+    """A deleted organization is closed at once, and purged after the undo period."""
+    organization.deleted_at = timezone.now() if deleted else None
+    organization.save(update_fields=["deleted_at"])
+    done = "deleted" if deleted else "restored"
+    audit.record(f"organization.{done}", f"{done.title()} “{organization.name}”")
+    organization_deletion.send(Organization, organization=organization)
+
+
+def create_token(*, member: Member, name: str, role: str, **limits: Any) -> Token:
+    token = Token(member=member, name=name, role=role, **limits)
     token.make_secret()
     token.save()
-    audit.record("token.made", f"Made the {role} token “{name}”", project_id=project_id)
+    audit.record("token.made", f"Made the {role} token “{name}”", project_id=token.project_id)
     return token
 
 
@@ -41,13 +56,17 @@ def revoke_token(*, token: Token) -> None:
     token.delete()
 
 
-def invite(*, organization_id: int, role: str) -> Invitation:
-    invitation = Invitation(
-        organization_id=organization_id, role=role, expires_at=timezone.now() + INVITATION_LIFETIME
-    )
+def invite(*, organization: Organization, role: str, email: str = "") -> Invitation:
+    expires_at = timezone.now() + INVITATION_LIFETIME
+    invitation = Invitation(organization=organization, role=role, email=email, expires_at=expires_at)
     invitation.make_secret()
     invitation.save()
-    audit.record("invitation.made", f"Invited someone as {role}")
+    audit.record("invitation.made", f"Invited {email or 'someone'} as {role}")
+    if email:
+        text = f"You are invited to join “{organization.name}” as {role}. Open this link within a week:"
+        invitation.mailed = mail.send_link(
+            to=email, subject="An invitation to Video Annotator", text=text, path=invitation.path
+        )
     return invitation
 
 

@@ -1,8 +1,9 @@
 """Routes about a person rather than an organization: signing in, joining, the account."""
 
-import hashlib
 from typing import Any, cast
 
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
 from django.contrib import auth
 from django.db import transaction
 from django.middleware.csrf import get_token
@@ -12,25 +13,15 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.throttling import SimpleRateThrottle
 
 from labeling.api import validated
 from labeling.errors import Refusal
-from labeling.organizations import selectors, serializers, services
+from labeling.organizations import audit, mail, passwords, selectors, serializers, services, single_sign_on
+from labeling.organizations.access import Access
 from labeling.organizations.authentication import SessionAuthentication
 from labeling.organizations.models import User
-
-
-class SignInThrottle(SimpleRateThrottle):
-    """Bounds password guesses for one account from one address."""
-
-    scope = "sign_in"
-
-    def get_cache_key(self, request: Request, view: Any) -> str | None:
-        if request.method != "POST" or not isinstance(request.data, dict):
-            return None
-        guess = ascii([self.get_ident(request), str(request.data.get("email")).strip().lower()])
-        return f"sign_in:{hashlib.sha256(guess.encode()).hexdigest()}"
+from labeling.organizations.tenancy import scope
+from labeling.organizations.throttles import SignInThrottle
 
 
 class BrowserView(GenericAPIView):
@@ -54,10 +45,26 @@ class BrowserView(GenericAPIView):
 
     def describe_session(self, status: int = 200) -> Response:
         get_token(self.request)
-        state: dict[str, Any] = {"user": None, "organization": None, "role": None, "organizations": []}
+        state: dict[str, Any] = {
+            "user": None,
+            "organization": None,
+            "role": None,
+            "mail": mail.is_available(),
+        }
+        state |= {"organizations": [], "deleted_organizations": [], "single_sign_on": None}
+        if settings.VA_OIDC_ISSUER:
+            connected = SocialAccount.objects.filter(user=self.request.user.pk).exists()
+            state["single_sign_on"] = {
+                "name": settings.VA_OIDC_NAME,
+                "url": single_sign_on.LOGIN_PATH,
+                "connected": connected,
+            }
         if self.request.user.is_authenticated:
             state["user"] = self.user
-            state["organizations"] = [member.organization for member in selectors.memberships(user=self.user)]
+            for name, deleted in (("organizations", False), ("deleted_organizations", True)):
+                state[name] = [
+                    each.organization for each in selectors.memberships(user=self.user, deleted=deleted)
+                ]
             preferred = self.request.session.get("organization")
             if member := selectors.current_member(user=self.user, preferred=preferred):
                 state |= {"organization": member.organization, "role": member.role}
@@ -122,7 +129,51 @@ class OrganizationsView(BrowserView):
         return self.describe_session(201)
 
 
+class RestoreOrganizationView(BrowserView):
+    permission_classes = (IsAuthenticated,)
+
+    @extend_schema(request=None)
+    def post(self, request: Request, id: int) -> Response:
+        """Undo the deletion of an organization that you own, and switch to it."""
+        member = selectors.memberships(user=self.user, deleted=True).filter(organization=id).first()
+        if member is None:
+            raise NotFound("You own no such deleted organization.")
+        with scope(id), audit.acting_as(Access(member)):
+            services.set_deleted(organization=member.organization, deleted=False)
+        request.session["organization"] = id
+        return self.describe_session()
+
+
+class RequestResetView(BrowserView):
+    throttle_classes = (SignInThrottle,)
+
+    @extend_schema(
+        operation_id="password_reset_request",
+        request=serializers.ResetRequestSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request) -> Response:
+        """Mail a reset link, if the address has an account."""
+        passwords.mail_reset_link(**validated(serializers.ResetRequestSerializer, request.data))
+        return Response(status=204)
+
+
+class ResetView(BrowserView):
+    throttle_classes = (SignInThrottle,)
+
+    @extend_schema(request=serializers.NewPasswordSerializer)
+    def post(self, request: Request, secret: str) -> Response:
+        """Set a new password with a reset link's secret, and sign in. Other sessions end."""
+        auth.login(
+            request,
+            passwords.reset(secret=secret, **validated(serializers.NewPasswordSerializer, request.data)),
+        )
+        return self.describe_session()
+
+
 class JoinView(BrowserView):
+    throttle_classes = (SignInThrottle,)
+
     @extend_schema(responses=serializers.InvitedToSerializer)
     def get(self, request: Request, secret: str) -> Response:
         """What an invitation is for."""

@@ -4,17 +4,20 @@ from typing import Any
 
 import django_filters
 from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics
 from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from labeling.organizations import selectors, serializers, services
+from labeling.organizations import passwords, selectors, serializers, services
 from labeling.organizations.models import AuditEvent, Invitation, Member, Organization, Role, Token
 from labeling.organizations.tenancy import current_organization
 from labeling.organizations.tenant_view import TenantView
 
 
-class OrganizationView(TenantView, generics.RetrieveUpdateAPIView):
-    """The organization that you are working in."""
+class OrganizationView(TenantView, generics.RetrieveUpdateDestroyAPIView):
+    """The organization that you are working in. Deleting it can be undone for a week."""
 
     serializer_class = serializers.OrganizationSerializer
     read_role = Role.GUEST
@@ -23,6 +26,13 @@ class OrganizationView(TenantView, generics.RetrieveUpdateAPIView):
     def get_object(self) -> Organization:
         self.access.require(self.needed_role)
         return self.access.member.organization
+
+    def perform_update(self, serializer: Any) -> None:
+        name = serializer.validated_data.get("name", serializer.instance.name)
+        services.rename_organization(organization=serializer.instance, name=name)
+
+    def perform_destroy(self, instance: Organization) -> None:
+        services.set_deleted(organization=instance, deleted=True)
 
 
 class MemberRoutes(TenantView):
@@ -50,6 +60,15 @@ class MemberView(MemberRoutes, generics.UpdateAPIView, generics.DestroyAPIView):
         services.remove_member(member=instance)
 
 
+class ResetLinkView(MemberRoutes):
+    @extend_schema(request=None, responses=serializers.LinkSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """A link with which this member can set a new password, once, within a day."""
+        return Response(
+            {"link": request.build_absolute_uri(passwords.reset_path_for_member(member=self.get_object()))}
+        )
+
+
 class InvitationRoutes(TenantView):
     serializer_class = serializers.InvitationSerializer
     organization_role = Role.OWNER
@@ -63,7 +82,7 @@ class InvitationsView(InvitationRoutes, generics.ListCreateAPIView):
 
     def perform_create(self, serializer: Any) -> None:
         serializer.instance = services.invite(
-            organization_id=self.access.member.organization_id, **serializer.validated_data
+            organization=self.access.member.organization, **serializer.validated_data
         )
 
 

@@ -54,6 +54,14 @@ def status(wait: Annotated[float, typer.Option(help="Keep asking for this many s
 
 
 @app.command()
+def reset_link(email: str) -> None:
+    """Print a link that sets a new password for any account. Run it on the server."""
+    from va_project.cli.operator import reset_link
+
+    print(reset_link(email))
+
+
+@app.command()
 def upload(
     paths: Annotated[list[Path], typer.Argument(exists=True, help="Files or folders.")],
     project: Project,

@@ -6,6 +6,7 @@ from labeling.catalog.models import Project, Video
 from labeling.jobs import services as jobs
 from labeling.jobs.claims import Claim
 from labeling.jobs.models import Job
+from labeling.organizations.models import Organization
 from workers.tasks import memory
 from workers.tasks.runner import job
 
@@ -34,12 +35,25 @@ def purge_video(claim: Claim, video: int) -> None:
 def purge_project(claim: Claim, project: int) -> None:
     with claim.saving():
         jobs.withdraw(jobs.pending_jobs().filter(project_id=project))
-    remove_project(claim, project)
+    _remove_project(claim, project)
     with claim.finishing():
         pass
 
 
-def remove_project(claim: Claim, project_id: int) -> None:
+@job(job_kinds.PURGE_ORGANIZATION)
+def purge_organization(claim: Claim) -> None:
+    with claim.saving():
+        jobs.withdraw(jobs.pending_jobs().exclude(pk=claim.job.pk))
+        projects = list(Project.objects.values_list("pk", flat=True))
+    for project in projects:
+        _remove_project(claim, project)
+    storage.delete_folder("")
+    with claim.scope():
+        # This job's own row goes with it.
+        Organization.objects.filter(pk=claim.job.organization_id).delete()
+
+
+def _remove_project(claim: Claim, project_id: int) -> None:
     storage.delete_folder(Project(pk=project_id).folder)
     remaining = True
     while remaining:
