@@ -9,7 +9,7 @@ import numpy as np
 from workers.video.cuts import CONTEXT_S, mark_cuts
 from workers.video.display import Picture
 from workers.video.index import FrameIndex
-from workers.video.likeness import changed_cells, is_unchanged
+from workers.video.likeness import changed_cells, is_unchanged, solid_share
 from workers.video.pictures import thumbnail
 from workers.video.reader import Reader, nearest_keyframe
 from workers.video.sampling import choose_samples
@@ -18,7 +18,7 @@ from workers.video.scan import Glimpse, Scanner
 WINDOW_S = 4.0
 MAX_HELD_PICTURES = 200
 # An event takes over or gives back this share of a still picture, and lasts.
-EVENT_SHARE = 0.1
+EVENT_SHARE = 0.08
 MAX_EVENT_SHARE = 0.5
 STEADY_S = 1.0
 
@@ -133,13 +133,17 @@ def _is_event(held: list[Glimpse], at: int) -> bool:
     """Whether a part of the picture that was steady changes here, or one that changes here stays steady."""
     before, after = held[at - 1], held[at]
     changed = changed_cells(before.sketch, after.sketch)
-    if not EVENT_SHARE <= changed.mean() <= MAX_EVENT_SHARE:
+    if changed.mean() > MAX_EVENT_SHARE or solid_share(changed) < EVENT_SHARE:
         return False
-    earlier = next((g for g in reversed(held[:at]) if before.seconds - g.seconds >= STEADY_S), held[0])
-    later = next((g for g in held[at:] if g.seconds - after.seconds >= STEADY_S), held[-1])
+    earlier = next(g for g in held[:at] if before.seconds - g.seconds <= STEADY_S)
+    later = next(g for g in reversed(held[at:]) if g.seconds - after.seconds <= STEADY_S)
     lasting = changed_cells(earlier.sketch, later.sketch)
     if lasting.mean() > MAX_EVENT_SHARE:
         return False
-    arrives = changed & lasting & ~changed_cells(earlier.sketch, before.sketch)
-    leaves = changed & lasting & ~changed_cells(after.sketch, later.sketch)
-    return bool(max(arrives.mean(), leaves.mean() * (later is not after)) >= EVENT_SHARE)
+    # Where frames were skipped, the nearest witnesses are further off.
+    witnesses = [(held[min(held.index(earlier), at - 2)], before)] if at > 1 else []
+    witnesses += [(held[max(held.index(later), at + 1)], after)] if at + 1 < len(held) else []
+    return any(
+        solid_share(changed & lasting & ~changed_cells(a.sketch, b.sketch)) >= EVENT_SHARE
+        for a, b in witnesses
+    )

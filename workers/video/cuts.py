@@ -4,20 +4,20 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from statistics import median
 
-import cv2
 import numpy as np
 
-from workers.video.likeness import correlation, difference, is_blank, novelty
+from workers.video.likeness import blend, brightness, correlation, difference, evenly_lit, is_blank, novelty
 from workers.video.scan import JOLT_LEVELS, Glimpse
 
 CONTEXT_S = 1.5  # a verdict depends on this much video on either side
 CUT_NOVELTY = 0.3
-SURE_NOVELTY = 0.6
 STANDS_OUT = 1.8  # times the novelty of the frames around
 SAME_VIEW_CORRELATION = 0.9
 FLASH_S = 0.25
+FLASH_LEVELS = 20
 DISSOLVE_HALF_SPANS_S = (0.35, 0.7, 1.3)
-DISSOLVE_RESIDUAL = 0.25
+DISSOLVE_NOVELTY = 0.55
+MIN_DISSOLVE_GAP_S = 2.0
 
 
 def mark_cuts(glimpses: Iterable[Glimpse]) -> Iterator[Glimpse]:
@@ -49,11 +49,10 @@ class _Judge:
         glimpse = self.held[self.at]
         blank = is_blank(glimpse.sketch)
         if self.at and self.held[self.at - 1].frame == glimpse.frame - 1:
-            fades_in = self._faded_out and not blank
-            glimpse.after_cut = self._is_hard_cut() or fades_in or self._is_dissolve()
+            glimpse.after_cut = self._is_hard_cut() or (not blank and self._fades_in()) or self._is_dissolve()
         if glimpse.after_cut:
             self._last_cut_s, self._shot_has_content = glimpse.seconds, False
-        self._faded_out = blank and self._shot_has_content and (self._faded_out or self._is_fading())
+        self._faded_out = blank and self._shot_has_content
         self._shot_has_content |= not blank
         self.at += 1
         while self.at > 400 or (self.at > 4 and glimpse.seconds - self.held[1].seconds > CONTEXT_S):
@@ -78,8 +77,8 @@ class _Judge:
         first = bisect_left(self.held, now - seconds, key=lambda glimpse: glimpse.seconds)
         return first, bisect_right(self.held, now + seconds, key=lambda glimpse: glimpse.seconds) - 1
 
-    def _is_fading(self) -> bool:
-        return self.at > 0 and self._step(self.at) < 4 * JOLT_LEVELS
+    def _fades_in(self) -> bool:
+        return self._faded_out and (self._step(self.at) < FLASH_LEVELS or not self._is_flash())
 
     def _is_hard_cut(self) -> bool:
         at, held = self.at, self.held
@@ -94,16 +93,32 @@ class _Judge:
             return False
         if neighbours and new < STANDS_OUT * median(self._novelty(n - 1, n) for n in neighbours):
             return False
-        return not self._is_flash(new)
+        return not (self._is_flash() or self._ends_quick_dissolve())
 
-    def _is_flash(self, new: float) -> bool:
-        """Whether the picture from just before this change is back just after it."""
-        at = self.at
+    def _is_flash(self) -> bool:
+        """Whether this change starts or ends a brief interruption, after which the same shot goes on."""
+        at, held = self.at, self.held
         first, last = self._around(FLASH_S)
-        first, last = max(0, min(first - 1, at - 2)), min(len(self.held) - 1, max(last, at + 1))
+        first, last = max(0, min(first - 1, at - 2)), min(len(held) - 1, max(last, at + 1))
         spans = [(at - 1, after) for after in range(at + 1, last + 1)]
         spans += [(before, at) for before in range(first, at - 1)]
-        return any(self._novelty(before, after) < min(new / 2, CUT_NOVELTY) for before, after in spans)
+        for before, after in spans:
+            if is_blank(held[before].sketch) or is_blank(held[after].sketch):
+                continue
+            across = self._novelty(before, after)
+            if across < min(self._novelty(at - 1, at) / 2, CUT_NOVELTY):
+                return True
+            light = [brightness(glimpse.sketch) for glimpse in held[before : after + 1]]
+            if min(light[1:-1]) > max(light[0], light[-1]) + FLASH_LEVELS:
+                # A shot that moves has moved on meanwhile, but no more than it does without a flash.
+                gap = after - before
+                usual = max(
+                    self._novelty(max(0, before - gap), before),
+                    self._novelty(after, min(len(held) - 1, after + gap)),
+                )
+                if across < max(CUT_NOVELTY, STANDS_OUT * usual):
+                    return True
+        return False
 
     def _is_dissolve(self) -> bool:
         """Whether this frame is the first past the middle of a blend of two different shots."""
@@ -112,19 +127,20 @@ class _Judge:
             return False
         for half_span_s in DISSOLVE_HALF_SPANS_S:
             first, last = self._around(half_span_s)
-            if not first < self.at < last or held[first].seconds < self._last_cut_s:
+            if not first < self.at < last or held[first].seconds <= self._last_cut_s:
                 continue
             a, b = held[first].sketch, held[last].sketch
-            span = cv2.norm(a, b)
-            if difference(a, b) < 2 * JOLT_LEVELS:
+            if difference(a, b) < 2 * JOLT_LEVELS or not 0.47 <= blend(a, now.sketch, b) <= 0.75:
                 continue
-            from_a, from_b = cv2.norm(now.sketch, a) / span, cv2.norm(now.sketch, b) / span
-            along = (from_a**2 - from_b**2 + 1) / 2
-            if not 0.47 <= along <= 0.75 or from_a**2 - along**2 > DISSOLVE_RESIDUAL**2:
+            # A fade passes through a blank picture, and is cut where it leaves that.
+            if any(is_blank(glimpse.sketch) for glimpse in held[first : max(last, self._around(1)[1]) + 1]):
                 continue
-            if is_blank(a) or is_blank(b) or correlation(a, b) > SAME_VIEW_CORRELATION:
-                continue
-            if self._novelty(first, last) > CUT_NOVELTY:
-                self._dissolving_until_s = now.seconds + CONTEXT_S
+            if novelty(evenly_lit(a), evenly_lit(b)) > DISSOLVE_NOVELTY:
+                self._dissolving_until_s = now.seconds + MIN_DISSOLVE_GAP_S
                 return True
         return False
+
+    def _ends_quick_dissolve(self) -> bool:
+        """At a low frame rate, a dissolve is a step into one blended frame and a step out of it."""
+        before, middle, after = self.held[max(0, self.at - 2)], self.held[self.at - 1], self.held[self.at]
+        return middle.after_cut and 0.1 < blend(before.sketch, middle.sketch, after.sketch) < 0.9

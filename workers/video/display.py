@@ -72,7 +72,9 @@ class Renderer:
         """(height, width, 3)"""
         if frame.color_trc not in HDR_TRANSFERS:
             return np.array(self._filter(frame, "rgb24").to_ndarray(), np.uint8, order="C")
-        light = _to_linear(frame.color_trc).take(self._filter(frame, "rgb48le").to_ndarray())
+        # Planar, because the scaler's packed 16-bit output has wrong colours at some sizes.
+        signal = np.asarray(self._filter(frame, "gbrp16le").to_ndarray(), np.uint16)
+        light: np.ndarray = _to_linear(frame.color_trc).take(signal)
         if frame.color_primaries != ColorPrimaries.BT709:
             light = cv2.transform(light, BT2020_TO_BT709)
         return _to_sdr().take(light)

@@ -164,4 +164,5 @@ def _warning(index: FrameIndex, declared_s: float | None, *, cut_short: bool, da
         return ""
     promised = f" of {clock(declared_s)}" if declared_s and declared_s > index.duration_s + 0.1 else ""
     fault = "cut short" if cut_short else "damaged"
-    return f"The file is {fault}: {index.frame_count:,} frames could be read, over {clock(index.duration_s)}{promised}."
+    extent = f"{clock(index.duration_s)}{promised}"
+    return f"The file is {fault}: {index.frame_count:,} frames could be read, over {extent}."

@@ -28,7 +28,7 @@ PROGRESS_STEP = 0.01
 
 
 def browsers_decode(stream: av.VideoStream, frame: av.VideoFrame, display: Display) -> bool:
-    """Whether every mainstream browser shows this stream as we do. They rotate, but not all of them mirror."""
+    """Whether every mainstream browser shows this stream as we do. All rotate, but not all mirror."""
     return (
         stream.codec_context.name == "h264"
         and stream.codec_context.profile in BROWSER_PROFILES

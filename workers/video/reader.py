@@ -8,6 +8,7 @@ from typing import BinaryIO, Self
 import av
 import numpy as np
 from av.stream import Discard
+from av.video.frame import PictureType
 
 from workers.video.container import Decoder, UnreadableVideo, open_container, packets
 from workers.video.display import Picture, Renderer
@@ -15,7 +16,7 @@ from workers.video.index import FrameIndex
 
 # Reading on through this many packets is cheaper than a seek, which may start a new request.
 READ_ON_PACKETS = 90
-# The longest side of a reduced picture, as a multiple of the short side asked for. Bounds ribbon-shaped video.
+# Bounds the long side of a ribbon-shaped picture, as a multiple of the short side asked for.
 MAX_ASPECT = 8
 
 
@@ -25,6 +26,7 @@ class Reader:
     def __init__(self, source: BinaryIO, index: FrameIndex) -> None:
         self._source = source
         self._index = index
+        self._started: int | None = None  # the key since which the decoder has had every packet
         self._open()
 
     def __enter__(self) -> Self:
@@ -41,12 +43,10 @@ class Reader:
         if on_the_way and self._next >= index.key_packets[key]:
             return self._decode_to(number)
         self._start_at(key)
-        frame = self._decode_to(number)
-        if frame is None and key > 0:
-            # A stream that refreshes its picture gradually shows nothing for a while after a key.
-            self._start_at(key - 1)
-            frame = self._decode_to(number)
-        return frame
+        if key > 0 and not _stands_alone(self._decode_to(int(index.key_frames[key]))):
+            # Some streams refresh the picture gradually, and it is whole only well after such a key.
+            self._start_at(max(0, key - 2))
+        return self._decode_to(number)
 
     def keyframe(self, key: int) -> av.VideoFrame | None:
         """A key's frame from its packet alone, or None if that is not enough."""
@@ -54,7 +54,8 @@ class Reader:
         self._started = None
         decoded = [pair for numbered in islice(self._packets, 1) for pair in self._decode(*numbered)]
         frames = {int(self._index.frame_of_packet[n]): frame for n, frame in decoded + self._decoder.drain()}
-        return frames.get(int(self._index.key_frames[key]))
+        frame = frames.get(int(self._index.key_frames[key]))
+        return frame if _stands_alone(frame) else None
 
     def _open(self) -> None:
         self._container = open_container(self._source)
@@ -66,7 +67,7 @@ class Reader:
         self._decoder = Decoder(stream, self._index.max_pixels)
         self._packets: Iterator[tuple[int, av.Packet]] = enumerate(packets(self._container, stream))
         self._next = 0  # the packet that `_packets` gives next
-        self._started: int | None = None  # the key since which the decoder has had every packet
+        self._started = None
         self._wanted = 0
         self._ready: deque[tuple[int, av.VideoFrame]] = deque()
 
@@ -138,6 +139,10 @@ class Reader:
             if packet.pos > index.key_positions[last_key]:
                 break
         return False
+
+
+def _stands_alone(frame: av.VideoFrame | None) -> bool:
+    return frame is not None and frame.pict_type not in (PictureType.P, PictureType.B)
 
 
 def picture_renderer(index: FrameIndex, short_side: int | None) -> Renderer:

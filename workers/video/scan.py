@@ -1,35 +1,26 @@
 """Decoding as little of a segment as will show everything that happens in it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import av
 import numpy as np
 
 from workers.video.display import Picture
 from workers.video.index import FrameIndex
-from workers.video.likeness import Sketch, Sketcher, changed_share, difference, is_unchanged, novelty
+from workers.video.likeness import Sketch, Sketcher, changed_share, difference
 from workers.video.reader import Reader, picture_renderer
+from workers.video.stillness import CLOSE_KEYS_S, STILL_SHARE, Stillness, is_same_view
 
 SHORT_SIDE = 256
-PICTURE_EVERY_S = 0.3
+PICTURE_EVERY_S = 0.5
+SPARSE_S = 0.2  # of frames this far apart, every picture is kept
 # A frame that differs this much from the last, in levels, may open a clip, so its picture is kept too.
 JOLT_LEVELS = 3.0
-# Skipping fewer pixels than this does not repay decoding a keyframe out of turn.
-MIN_SKIPPED_PIXELS = 3_000_000
-# Keyframes this close together see every event that lasts 3 s.
-CLOSE_KEYS_S = 2.6
-# Between keyframes of a camera that held still, no more of the picture than this has changed.
-STILL_CAMERA_SHARE = 0.4
-STILL_CAMERA_NOVELTY = 0.3
-# Packet sizes as shares of a keyframe's: one that could hold a new picture, one that could hold an event.
-NEW_PICTURE_BYTES = 0.4
-EVENT_BYTES = 0.03
-SPIKE = 4  # times the usual large packet
 STAND_IN_EVERY_S = 2.0
 
 
-@dataclass
+@dataclass(eq=False)
 class Glimpse:
     """A frame that was looked at."""
 
@@ -47,44 +38,46 @@ class Scanner:
         self._reader, self._index = reader, index
         self._sketch = Sketcher()
         self._renderer = picture_renderer(index, SHORT_SIDE)
+        self._stillness = Stillness(index)
         self._last: Glimpse | None = None
         self._last_step = 0.0
-        self._pictured_s = -PICTURE_EVERY_S
+        self._pictured_s = -np.inf
 
     def scan(self, frames: range, needed: int) -> Iterator[Glimpse]:
-        """Glimpses over `frames` in order, from the keyframe before them. `needed` is never skipped."""
+        """Glimpses in order that cover `frames`, and may reach past them. `needed` is never skipped."""
         index = self._index
-        opening: Glimpse | None = None  # the next group's keyframe, if it has been decoded already
-        busy = False
+        opening: Glimpse | None = None  # the group's keyframe, if it has been decoded already
+        moving = False
         for key in range(index.key_before(frames.start), index.key_before(frames.stop - 1) + 1):
             is_last = key + 1 == len(index.key_frames)
             group = range(index.key_frames[key], index.frame_count if is_last else index.key_frames[key + 1])
             closing = None
-            if not is_last and needed not in group[1:] and self._may_skip(group, busy):
+            # A camera that has just moved is seldom still at once, and trying costs two keyframes.
+            if not (moving or is_last or needed in group[1:]) and self._stillness.is_worth_trying(group):
                 opening = opening or self._keyframe(key)
                 closing = self._keyframe(key + 1)
-                if opening and closing and self._is_uneventful(group, opening, closing):
-                    yield from self._skip(group, opening, closing)
-                    opening, busy = closing, False
-                    continue
-            first = None
-            for number in range(max(group.start, frames.start), min(group.stop, frames.stop)):
-                if frame := self._reader.frame(number):
-                    yield (glimpse := self.glimpse(number, frame, pictured=number == needed))
-                    first = first or glimpse
-                    busy = (
-                        changed_share(first.sketch, glimpse.sketch) > STILL_CAMERA_SHARE
-                        if (number == group.stop - 1)
-                        else busy
-                    )
+            if opening and closing and (skimmed := self._skim(group, opening, closing)):
+                yield from skimmed
+            else:
+                first = None
+                for number in range(max(group.start, frames.start), min(group.stop, frames.stop)):
+                    if frame := self._reader.frame(number):
+                        glimpse = self.glimpse(number, frame, pictured=number == needed)
+                        if opening and number == opening.frame:
+                            glimpse.since = opening.since
+                        first = first or glimpse
+                        yield glimpse
+                if first and self._last and self._stillness.is_worth_trying(group):
+                    moving = not is_same_view(first.sketch, self._last.sketch)
             opening = closing
 
     def glimpse(self, number: int, frame: av.VideoFrame, *, pictured: bool) -> Glimpse:
         seconds, sketch = self._index.seconds(number), self._sketch(frame)
         step = difference(self._last.sketch, sketch) if self._last else 0.0
         jolted = step > JOLT_LEVELS and step > 1.2 * self._last_step
+        sparse = self._last is None or seconds - self._last.seconds >= SPARSE_S
         picture = None
-        if pictured or jolted or seconds >= self._pictured_s + PICTURE_EVERY_S:
+        if pictured or jolted or sparse or seconds >= self._pictured_s + PICTURE_EVERY_S:
             picture, self._pictured_s = self._renderer.rgb(frame), seconds
         self._last, self._last_step = Glimpse(number, seconds, sketch, picture, since=number), step
         return self._last
@@ -93,50 +86,39 @@ class Scanner:
         if (frame := self._reader.keyframe(key)) is None:
             return None
         number = int(self._index.key_frames[key])
-        return Glimpse(
-            number, self._index.seconds(number), self._sketch(frame), self._renderer.rgb(frame), number
-        )
+        seconds, picture = self._index.seconds(number), self._renderer.rgb(frame)
+        return Glimpse(number, seconds, self._sketch(frame), picture, since=number)
 
-    def _may_skip(self, group: range, busy: bool) -> bool:
-        """Judged without decoding. After a group in which the camera moved, the next is seldom still."""
-        display = self._index.display
-        if busy or (len(group) - 1) * display.width * display.height < MIN_SKIPPED_PIXELS or len(group) < 4:
-            return False
-        sizes = self._index.frame_bytes(group.start, group.stop + 1)
-        return bool(sizes[1:-1].max() < NEW_PICTURE_BYTES * min(sizes[0], sizes[-1]))
-
-    def _is_uneventful(self, group: range, opening: Glimpse, closing: Glimpse) -> bool:
-        """Whether the two keyframes tell all that the frames between them would."""
-        sizes = self._index.frame_bytes(group.start, group.stop)
-        close = closing.seconds - opening.seconds <= CLOSE_KEYS_S
-        if is_unchanged(opening.sketch, closing.sketch):
-            if close:
-                return not _has_spike(sizes)
-            # Something may have come and gone gently, which shows as a swell in the bit rate.
-            parts = min(len(sizes) // 4, round(closing.seconds - opening.seconds))
-            rates = [part.mean() for part in np.array_split(sizes[1:], parts)]
-            return not _has_spike(sizes) and max(rates) < 2 * min(rates)
-        return (
-            close
-            and changed_share(opening.sketch, closing.sketch) < STILL_CAMERA_SHARE
-            and novelty(opening.sketch, closing.sketch) < STILL_CAMERA_NOVELTY
-        )
-
-    def _skip(self, group: range, opening: Glimpse, closing: Glimpse) -> Iterator[Glimpse]:
-        index = self._index
-        yield opening
-        self._last, self._last_step = opening, 0.0
-        if closing.seconds - opening.seconds > CLOSE_KEYS_S:
+    def _skim(self, group: range, opening: Glimpse, closing: Glimpse) -> list[Glimpse] | None:
+        """Glimpses enough for a group in which the camera held still, or None if it did not."""
+        to_check = self._stillness.frames_to_check(group, opening.sketch, closing.sketch)
+        if to_check is None:
+            return None
+        before = self._last, self._last_step, self._pictured_s
+        self._last, self._last_step, self._pictured_s = opening, 0.0, opening.seconds
+        seen = [opening]
+        for number in to_check:
+            frame = self._reader.frame(number)
+            glimpse = self.glimpse(number, frame, pictured=False) if frame else None
+            if not (glimpse and _carries_on(glimpse, seen[-1], (opening, closing))):
+                self._last, self._last_step, self._pictured_s = before
+                return None
+            seen.append(glimpse)
+        if to_check:
+            self._stillness.learn(group, [glimpse.sketch for glimpse in seen])
+        if closing.seconds - opening.seconds <= CLOSE_KEYS_S:
+            closing.since = self._stillness.moment_of_change(group, seen[-1].frame)
+        elif not to_check:
+            # Without stand-ins, a window could end only at a keyframe.
             times = np.arange(opening.seconds + STAND_IN_EVERY_S, closing.seconds - 1, STAND_IN_EVERY_S)
-            for number in sorted({index.frame_at(seconds) for seconds in times} - {group.start}):
-                seconds = index.seconds(number)
-                yield replace(
-                    opening, frame=number, since=number, seconds=seconds, stand_in=True, after_cut=False
-                )
-        elif _has_spike(sizes := index.frame_bytes(group.start, group.stop)):
-            closing.since = group.start + 1 + int(sizes[1:].argmax())
+            for number in sorted({self._index.frame_at(seconds) for seconds in times} - {opening.frame}):
+                seconds = self._index.seconds(number)
+                seen.append(Glimpse(number, seconds, opening.sketch, opening.picture, number, stand_in=True))
+        return seen
 
 
-def _has_spike(sizes: np.ndarray) -> bool:
-    """Whether a packet stands out among those that follow a keyframe, which is the first."""
-    return bool(sizes[1:].max() > max(EVENT_BYTES * sizes[0], SPIKE * np.quantile(sizes[1:], 0.8)))
+def _carries_on(glimpse: Glimpse, previous: Glimpse, keys: tuple[Glimpse, Glimpse]) -> bool:
+    """Whether neither a cut nor a dissolve has led to another view."""
+    return changed_share(previous.sketch, glimpse.sketch) < STILL_SHARE and any(
+        is_same_view(key.sketch, glimpse.sketch) for key in keys
+    )

@@ -31,8 +31,9 @@ def plan_segments(index: FrameIndex) -> list[range]:
 
 
 def _unrest(index: FrameIndex, key: int) -> float:
-    """The largest packet around a key, relative to the key's own. Cuts and dissolves make large packets."""
+    """The largest packet near a key, relative to the key's own. Cuts and dissolves make large packets."""
     frame = int(index.key_frames[key])
     start = index.frame_at(index.seconds(frame) - CLEARANCE_S)
     sizes = index.frame_bytes(start, index.frame_at(index.seconds(frame) + CLEARANCE_S) + 1)
-    return float(np.delete(sizes, frame - start).max(initial=0) / index.key_sizes[key])
+    nearness = (1 - abs(index.times[start : start + len(sizes)] - index.seconds(frame)) / CLEARANCE_S).clip(0)
+    return float(np.delete(sizes * nearness, frame - start).max(initial=0) / index.key_sizes[key])

@@ -46,7 +46,7 @@ class Sound:
         self._output.mux(self._stream.encode(None))
 
     def _place(self, frame: av.AudioFrame) -> None:
-        ahead_s = 0.0 if frame.pts is None else frame.time - self._origin_s - self._written / RATE
+        ahead_s = 0.0 if frame.time is None else frame.time - self._origin_s - self._written / RATE
         if 0 < self._written < self._end and clock_restarted(self._source.container.format.name, ahead_s):
             self._origin_s, ahead_s = self._origin_s + ahead_s, 0.0
         ahead = round(ahead_s * RATE) if abs(ahead_s) > SLACK_S or not self._written else 0

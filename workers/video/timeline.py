@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from workers.video.container import UnreadableVideo, packets
 from workers.video.index import Integers
 
+MP4, MATROSKA = "mov,mp4,m4a,3gp,3g2,mj2", "matroska,webm"
 # In broadcast formats the clock may restart anywhere; a longer step than this is a restart, not a pause.
 RESTARTING_FORMATS = ("mpegts", "mpeg")
 MAX_STEP_S = 10
@@ -21,8 +22,9 @@ MAX_STEP_S = 10
 MAX_FRAME_RATE = 240
 MIN_FRAME_LIMIT = 100_000
 # Formats whose duration is written in the header, not estimated from what is there.
-DECLARING_FORMATS = ("matroska,webm", "flv", "asf", "mxf")
-MP4 = "mov,mp4,m4a,3gp,3g2,mj2"
+DECLARING_FORMATS = (MATROSKA, "flv", "asf", "mxf")
+MIN_LOST_S, MIN_LOST_BYTES = 0.25, 1024
+KEY, HIDDEN, BROKEN = 1, 2, 4
 TS_PACKET_SIZES = (188, 192, 204)
 
 
@@ -71,11 +73,13 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
     max_frames = max(MIN_FRAME_LIMIT, max_duration_s * MAX_FRAME_RATE)
     length_prefixed = _has_length_prefixes(stream)
     rows, ends = array("q"), {}
-    count = offset = duration = 0
+    count = offset = duration = bytes_read = most_unread = 0
     first = previous = None
     repaired = False
+    restarts = []
     for packet in packets(container):
         pts, dts = packet.pts, packet.dts
+        bytes_read += packet.size
         if pts is not None and packet.stream.type != "subtitle":
             ends[packet.stream_index] = (pts + (packet.duration or 0), packet.time_base)
         if packet.stream_index != stream.index:
@@ -89,10 +93,17 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
             # At a low frame rate, reordering alone steps back by seconds. It never does so at a keyframe.
             if (packet.is_keyframe or abs(step_s) > MAX_STEP_S) and clock_restarted(format_name, step_s):
                 offset, repaired = expected - stamp, True
+                restarts.append(count)
+        paused = previous is not None and (stamp + offset - previous) * tick_s > MIN_LOST_S
         duration = packet.duration or 0
         previous = stamp + offset if previous is None else max(previous, stamp + offset)
         broken = packet.is_corrupt or (length_prefixed and not _units_fill(packet))
-        flags = packet.is_keyframe | packet.is_discard << 1 | broken << 2
+        if format_name == MATROSKA and packet.pos is not None:
+            # This demuxer steps over damage without a word, leaving a hole in both bytes and time.
+            unread = packet.pos + packet.size - bytes_read
+            broken |= paused and unread - most_unread > MIN_LOST_BYTES
+            most_unread = max(most_unread, unread)
+        flags = KEY * packet.is_keyframe | HIDDEN * packet.is_discard | BROKEN * broken
         position = -1 if packet.pos is None else packet.pos
         rows.extend((stamp + offset, stamp if dts is None else dts, duration, position, packet.size, flags))
         if not packet.is_discard:
@@ -102,7 +113,10 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
         if (count := count + 1) > max_frames:
             raise UnreadableVideo(f"The video has more than the limit of {max_frames:,.0f} frames. Split it.")
     stamps, seek_stamps, durations, positions, sizes, bits = np.frombuffer(rows, np.int64).reshape(-1, 6).T
-    keys, hidden, damaged = (bits & 1 > 0), (bits & 2 > 0), (bits & 4 > 0)
+    keys, hidden, damaged = (bits & KEY > 0), (bits & HIDDEN > 0), (bits & BROKEN > 0)
+    for restart in restarts:
+        # Joining two recordings upsets the transport's counter, which flags the good packets before it.
+        damaged[max(0, restart - 2) : restart] = False
     end_s = max((end * float(base) for end, base in ends.values()), default=0.0)
     end_s = max(end_s, ((previous or 0) + (duration or usual)) * tick_s)
     durations = np.where(durations > 0, durations, usual)
