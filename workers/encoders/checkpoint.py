@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 
 from workers.encoders.architecture import Architecture, UnsupportedEncoder, read_architecture
 
@@ -65,7 +65,11 @@ def locate(name: str, revision: str | None) -> Checkpoint:
             f"The model in {name} has changed since revision {revision}, so its vectors would not match "
             "the stored ones. Put the old files back, and add the new ones as another folder."
         )
-    if "BF16" in Weights(checkpoint).types():
+    try:
+        types = Weights(checkpoint).types()
+    except SafetensorError as error:
+        raise UnsupportedEncoder(f"The weights of {name} are damaged: {error}") from error
+    if "BF16" in types:
         raise UnsupportedEncoder(f"{name} stores bfloat16 weights. Save them as float32 or float16.")
     return checkpoint
 
