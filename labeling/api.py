@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 from rest_framework.pagination import CursorPagination
+from rest_framework.response import Response
 
 MAX_PAGE = 1000
 
@@ -22,6 +23,13 @@ class Pages(CursorPagination):
 
     def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
         return getattr(view, "ordering", ("-id",))
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"next": self.get_next_link(), "results": data})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        members = {"next": {"type": ["string", "null"], "format": "uri"}, "results": schema}
+        return {"type": "object", "required": list(members), "properties": members}
 
 
 def validated(serializer: type[serializers.Serializer], data: Any, **options: Any) -> Any:

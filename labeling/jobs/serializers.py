@@ -4,6 +4,8 @@ from labeling.jobs.models import Job
 
 
 class JobSerializer(serializers.ModelSerializer):
+    result = serializers.DictField(read_only=True, allow_null=True)
+
     class Meta:
         model = Job
         fields = [

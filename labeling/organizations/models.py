@@ -94,9 +94,7 @@ class Token(Credential):
 
 class Invitation(Credential):
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="invitations")
-    email = models.EmailField(
-        default="", blank=True, help_text="Where to mail the link. Anyone who has it can use it."
-    )
+    email = models.EmailField(null=True)
     expires_at = models.DateTimeField()
 
     mailed = False  # known only to the instance that made it

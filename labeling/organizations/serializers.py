@@ -119,6 +119,7 @@ class MemberSerializer(serializers.ModelSerializer):
 
 class InvitationSerializer(serializers.ModelSerializer):
     link = serializers.SerializerMethodField(help_text="Given once, when the invitation is made.")
+    email = EmailField(required=False, allow_null=True, max_length=254, help_text="Where to mail the link.")
     mailed = serializers.BooleanField(read_only=True, help_text="The mail server took it just now.")
 
     class Meta:

@@ -56,7 +56,7 @@ def revoke_token(*, token: Token) -> None:
     token.delete()
 
 
-def invite(*, organization: Organization, role: str, email: str = "") -> Invitation:
+def invite(*, organization: Organization, role: str, email: str | None = None) -> Invitation:
     expires_at = timezone.now() + INVITATION_LIFETIME
     invitation = Invitation(organization=organization, role=role, email=email, expires_at=expires_at)
     invitation.make_secret()

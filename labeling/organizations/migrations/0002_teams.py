@@ -12,12 +12,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="invitation",
             name="email",
-            field=models.EmailField(
-                blank=True,
-                default="",
-                help_text="Where to mail the link. Anyone who has it can use it.",
-                max_length=254,
-            ),
+            field=models.EmailField(max_length=254, null=True),
         ),
         migrations.AddField(
             model_name="organization",
