@@ -120,8 +120,8 @@ def _first_border(held: list[Glimpse], index: FrameIndex, start: int, stop: int,
         since_s = index.seconds(held[at].since)
         if since_s - start_s > 1.5 * WINDOW_S:
             break
-        if min(since_s - start_s, stop_s - since_s) >= STEADY_S and _is_event(held, at):
-            return held[at].since
+        if min(held[at].seconds - start_s, stop_s - since_s) >= STEADY_S and _is_event(held, at):
+            return max(held[at].since, index.frame_at(start_s + STEADY_S))
     windows = round((stop_s - start_s) / WINDOW_S)
     if shot_ends and (windows <= 1 or len(held) == 1):
         return stop
@@ -133,6 +133,9 @@ def _is_event(held: list[Glimpse], at: int) -> bool:
     """Whether a part of the picture that was steady changes here, or one that changes here stays steady."""
     before, after = held[at - 1], held[at]
     changed = changed_cells(before.sketch, after.sketch)
+    if after.seconds - before.seconds > STEADY_S:
+        # The frames between were skipped, so the camera held still.
+        return solid_share(changed) >= EVENT_SHARE
     if changed.mean() > MAX_EVENT_SHARE or solid_share(changed) < EVENT_SHARE:
         return False
     earlier = next(g for g in held[:at] if before.seconds - g.seconds <= STEADY_S)

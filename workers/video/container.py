@@ -69,6 +69,9 @@ def packets(container: InputContainer, *streams: Stream) -> Iterator[av.Packet]:
                 if packet.size:
                     errors = 0
                     yield packet
+                elif packet.dts is None and packet.pos is None:
+                    # PyAV's end marker. Going on would fail on any stream that began mid-file.
+                    return
             return
         except av.FFmpegError:
             errors += 1

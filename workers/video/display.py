@@ -71,7 +71,7 @@ class Renderer:
     def rgb(self, frame: av.VideoFrame) -> Picture:
         """(height, width, 3)"""
         if frame.color_trc not in HDR_TRANSFERS:
-            return np.array(self._filter(frame, "rgb24").to_ndarray(), np.uint8, order="C")
+            return np.ascontiguousarray(self._filter(frame, "rgb24").to_ndarray(), np.uint8)
         # Planar, because the scaler's packed 16-bit output has wrong colours at some sizes.
         signal = np.asarray(self._filter(frame, "gbrp16le").to_ndarray(), np.uint16)
         light: np.ndarray = _to_linear(frame.color_trc).take(signal)

@@ -84,7 +84,8 @@ def inspect(source: BinaryIO, *, max_pixels: int, max_duration_s: float) -> Insp
         # Frames hidden at the start, or times that we made up, would put a browser's clock out of step.
         regular = not (damaged or line.repaired) and shown[0] == 0 and (np.diff(stamps) > 0).all()
         whole = len(shown) == np.count_nonzero(~line.hidden[: shown.max() + 1]) == shown.max() + 1
-        copyable = bool(regular and whole and browsers_decode(stream, first, display))
+        # Chromium fails, or shows another frame, when it seeks to a key that is not an IDR picture.
+        copyable = bool(regular and whole and line.only_idr_keys and browsers_decode(stream, first, display))
         index = _index(stream, line, shown, display, max_pixels, copyable)
         playable = copyable and index.origin == 0 and not cut_short and browsers_open(container, stream)
 

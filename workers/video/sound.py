@@ -31,16 +31,11 @@ class Sound:
 
     def add(self, packet: av.Packet) -> None:
         try:
-            for frame in self._source.decode(packet):
-                self._place(frame)
-        except (
-            av.InvalidDataError,
-            av.error.ArgumentError,
-            av.error.PermissionError,
-            av.error.PatchWelcomeError,
-        ):
-            # Decoders report damage in all these ways. The next good packet's timestamp leaves silence here.
-            return
+            frames = self._source.decode(packet)
+        except av.FFmpegError:
+            return  # the next good packet's timestamp leaves silence here
+        for frame in frames:
+            self._place(frame)
 
     def finish(self) -> None:
         self._output.mux(self._stream.encode(None))

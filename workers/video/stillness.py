@@ -25,6 +25,7 @@ EVENT_BYTES = 0.005
 SPIKE = 4  # times the usual large packet
 PEAKS = 4  # a cutaway adds two, for leaving and for coming back
 PEAK_TOLERANCE = 1.25
+EARLY_KEY = 0.9  # of the usual group
 MAX_REORDERING = 16  # frames
 
 
@@ -53,9 +54,12 @@ class Stillness:
 
     def frames_to_check(self, group: range, opening: Sketch, closing: Sketch) -> list[int] | None:
         """The frames that could show what the two keyframes do not. None if the camera did not hold still."""
-        # Encoders put a keyframe off the beat where they see a cut.
-        if not is_same_view(opening, closing, cut_likely=not self._is_on_beat(group)):
+        # Encoders put a keyframe early where they see a cut, such as the return from a cutaway.
+        cut_likely = len(group) < EARLY_KEY * max(self._lengths_around(group))
+        if not is_same_view(opening, closing, cut_likely=cut_likely):
             return None
+        if cut_likely:
+            return self._anchors(group, group.stop)
         seconds = self._index.seconds(group.stop) - self._index.seconds(group.start)
         sizes = self._index.frame_bytes(group.start, group.stop + 1)
         between, unchanged = sizes[1:-1], is_unchanged(opening, closing)
@@ -66,6 +70,8 @@ class Stillness:
                 return self._anchors(group, group.stop)
         if unchanged:
             limit, trusted = _spike_bytes(sizes[:-1]), self._idle_peaks
+        elif changed_share(opening, closing) < GENTLE_SHARE:
+            limit, trusted = _spike_bytes(sizes[:-1]), self._gentle_peaks
         else:
             limit, trusted = NEW_PICTURE_BYTES * min(sizes[0], sizes[-1]), self._gentle_peaks
         if (self._peaks(group) <= np.maximum(limit, PEAK_TOLERANCE * trusted)).all():
@@ -85,7 +91,7 @@ class Stillness:
         """The likeliest frame at which the skipped end of a group came to look like the next keyframe."""
         sizes = self._index.frame_bytes(group.start, group.stop)
         added = sizes
-        if self._is_on_beat(group):
+        if self._lengths_around(group)[0] == len(group):
             added = sizes - self._index.frame_bytes(group.start - len(group), group.start)
         added = added[last_seen + 1 - group.start :]
         if added.max(initial=0) > _spike_bytes(sizes) / 2:
@@ -102,9 +108,10 @@ class Stillness:
         anchors = group.start + 1 + np.flatnonzero(is_anchor[: len(group) - 1])
         return [int(frame) for frame in anchors[: np.searchsorted(anchors, through) + 1]]
 
-    def _is_on_beat(self, group: range) -> bool:
-        key = self._index.key_before(group.start)
-        return key > 0 and group.start - self._index.key_frames[key - 1] == len(group)
+    def _lengths_around(self, group: range) -> tuple[int, int]:
+        """The frames in the groups before and after; 0 for one that two keyframes do not enclose."""
+        keys, key = self._index.key_frames, self._index.key_before(group.start)
+        return int(group.start - keys[max(0, key - 1)]), int(keys[min(len(keys) - 1, key + 2)] - group.stop)
 
     def _peaks(self, group: range) -> NDArray[np.float64]:
         return np.sort(self._index.frame_bytes(group.start + 1, group.stop))[-PEAKS:]

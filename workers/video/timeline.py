@@ -11,6 +11,7 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
+from workers.video.bitstream import has_length_prefixes, is_idr, units_fill
 from workers.video.container import UnreadableVideo, packets
 from workers.video.index import Integers
 
@@ -41,6 +42,7 @@ class Timeline:
     hidden: NDArray[np.bool_]  # cut away by an edit list
     broken: NDArray[np.bool_]
     repaired: bool  # some stamps are not the file's own
+    only_idr_keys: bool  # H.264 with no open groups and no gradual refresh
     end_s: float  # where the last of all streams ends
 
 
@@ -71,11 +73,12 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
     tick_s, format_name = float(time_base(stream)), container.format.name
     usual = max(1, round(1 / (float(stream.guessed_rate or 25) * tick_s)))
     max_frames = max(MIN_FRAME_LIMIT, max_duration_s * MAX_FRAME_RATE)
-    length_prefixed = _has_length_prefixes(stream)
+    length_prefixed = has_length_prefixes(stream)
     rows, ends = array("q"), {}
     count = offset = duration = bytes_read = most_unread = 0
     first = previous = None
     repaired = False
+    only_idr_keys = stream.codec_context.name == "h264"
     restarts = []
     for packet in packets(container):
         pts, dts = packet.pts, packet.dts
@@ -97,12 +100,14 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
         paused = previous is not None and (stamp + offset - previous) * tick_s > MIN_LOST_S
         duration = packet.duration or 0
         previous = stamp + offset if previous is None else max(previous, stamp + offset)
-        broken = packet.is_corrupt or (length_prefixed and not _units_fill(packet))
+        broken = packet.is_corrupt or (length_prefixed and not units_fill(packet))
         if format_name == MATROSKA and packet.pos is not None:
             # This demuxer steps over damage without a word, leaving a hole in both bytes and time.
             unread = packet.pos + packet.size - bytes_read
             broken |= paused and unread - most_unread > MIN_LOST_BYTES
             most_unread = max(most_unread, unread)
+        if packet.is_keyframe and only_idr_keys:
+            only_idr_keys = is_idr(packet, length_prefixed=length_prefixed)
         flags = KEY * packet.is_keyframe | HIDDEN * packet.is_discard | BROKEN * broken
         position = -1 if packet.pos is None else packet.pos
         rows.extend((stamp + offset, stamp if dts is None else dts, duration, position, packet.size, flags))
@@ -120,24 +125,19 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
     end_s = max((end * float(base) for end, base in ends.values()), default=0.0)
     end_s = max(end_s, ((previous or 0) + (duration or usual)) * tick_s)
     durations = np.where(durations > 0, durations, usual)
-    return Timeline(stamps, seek_stamps, durations, positions, sizes, keys, hidden, damaged, repaired, end_s)
-
-
-def _has_length_prefixes(stream: av.VideoStream) -> bool:
-    """Whether packets are H.264 or HEVC units that each start with a four-byte length."""
-    at = {"h264": 4, "hevc": 21}.get(stream.codec_context.name)
-    header = stream.codec_context.extradata or b""
-    return at is not None and len(header) > at and header[0] == 1 and header[at] & 3 == 3
-
-
-def _units_fill(packet: av.Packet) -> bool:
-    data, at = memoryview(packet), 0
-    while at + 4 < len(data):
-        length = int.from_bytes(data[at : at + 4])
-        if not length:
-            return at > 0  # zeros may pad a packet's end
-        at += 4 + length
-    return at <= len(data)
+    return Timeline(
+        stamps,
+        seek_stamps,
+        durations,
+        positions,
+        sizes,
+        keys,
+        hidden,
+        damaged,
+        repaired,
+        only_idr_keys,
+        end_s,
+    )
 
 
 def declared_duration_s(container: InputContainer, stream: av.VideoStream) -> float | None:

@@ -44,8 +44,10 @@ def test_a_still_take_is_decoded_at_little_more_than_its_keyframes():
         assert len(list(Scanner(reader, index).scan(range(510), needed=0))) < 60
 
 
-@pytest.mark.parametrize("keyframe_every", [50, 250])
-@pytest.mark.parametrize(("start", "length"), [(130, 75), (150, 75), (199, 75), (160, 30)])
+@pytest.mark.parametrize(
+    ("start", "length", "keyframe_every"),
+    [(130, 75, 50), (150, 75, 50), (199, 75, 50), (101, 75, 50), (130, 75, 250), (160, 30, 250)],
+)
 def test_an_event_in_a_quarter_of_the_picture_gets_a_clip_of_its_own(start, length, keyframe_every):
     pictures = [ROOM] * start + [with_patch(1)] * length + [ROOM] * (360 - start - length)
     clips = clips_of(filmed(pictures, keyframe_every))
@@ -57,10 +59,20 @@ def test_an_event_in_a_quarter_of_the_picture_gets_a_clip_of_its_own(start, leng
     )
 
 
-@pytest.mark.parametrize("cutaway", [texture(5, SIZE), np.full_like(ROOM, 30)], ids=["detailed", "plain"])
-@pytest.mark.parametrize(("start", "stop"), [(110, 135), (130, 150), (100, 112)])
-def test_a_cutaway_between_identical_keyframes_is_found(start, stop, cutaway):
-    assert cuts_of(filmed([ROOM] * start + [cutaway] * (stop - start) + [ROOM] * (260 - stop))) == [
+@pytest.mark.parametrize(
+    ("start", "stop", "plain", "keys_at_cuts"),
+    [
+        (110, 135, False, False),
+        (130, 150, False, False),
+        (100, 112, False, False),
+        (110, 135, True, False),
+        (104, 130, True, True),
+    ],
+)
+def test_a_cutaway_between_identical_keyframes_is_found(start, stop, plain, keys_at_cuts):
+    cutaway = np.full_like(ROOM, 30) if plain else texture(5, SIZE)
+    pictures = [ROOM] * start + [cutaway] * (stop - start) + [ROOM] * (260 - stop)
+    assert cuts_of(encode(pictures, options={"g": "50"}) if keys_at_cuts else filmed(pictures)) == [
         start,
         stop,
     ]

@@ -100,7 +100,7 @@ def with_index_first(tmp_path):
 )
 def test_a_truncated_file_says_how_much_could_be_read(make, tmp_path):
     whole = make(tmp_path).getvalue()
-    file = io.BytesIO(whole[: len(whole) * 55 // 100])
+    file = io.BytesIO(whole[: len(whole) * 55 // 100 | 1])
     found = inspected(file)
     assert 60 < found.frame_count < 140
     assert f"cut short: {found.frame_count} frames could be read" in found.warning
