@@ -7,6 +7,8 @@ export default defineConfig({
   build: {
     outDir: "../va_project/webapp",
     emptyOutDir: true,
+    // The first versions with light-dark(), whose fallback does not follow the in-app switch.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
     assetsInlineLimit: 0,
     // One bundle: a tab left open across an upgrade never asks for a chunk that is gone.
     chunkSizeWarningLimit: 1200,

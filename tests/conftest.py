@@ -26,6 +26,8 @@ def _free_port():
 # The tests that need a mail server or an identity provider start one on these ports.
 MAIL_PORT, OIDC_PORT = _free_port(), _free_port()
 SETTINGS = {
+    "VA_ALLOWED_NETWORKS": "127.0.0.1/32",
+    "VA_WEBHOOK_TIMEOUT_SECONDS": "4",
     "VA_PUBLIC_URL": "http://va.example",
     "VA_EMAIL_URL": f"smtp://127.0.0.1:{MAIL_PORT}",
     "VA_OIDC_ISSUER": f"http://127.0.0.1:{OIDC_PORT}",
@@ -35,6 +37,7 @@ SETTINGS = {
 
 _folder = tempfile.TemporaryDirectory(prefix="va-")
 _home = Path(_folder.name) / "home"
+_shown = {}
 
 
 def pytest_configure():
@@ -49,6 +52,19 @@ def pytest_configure():
     launcher.configure("127.0.0.1", 0)
     django.setup()
     import va_project.celery  # noqa: F401
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """A failure shows what the services have logged since the last one."""
+    report = yield
+    if report.failed:
+        for log in _home.glob("logs/*.log"):
+            text = log.read_text(errors="replace")
+            if new := text[_shown.get(log, 0) :]:
+                report.sections.append((log.name, new[-4000:]))
+            _shown[log] = len(text)
+    return report
 
 
 @pytest.fixture(scope="session")

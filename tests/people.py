@@ -8,8 +8,8 @@ from functools import cache
 import httpx
 import jsonschema
 from django.contrib.auth.hashers import make_password
-
 from django.db.models.functions import Now
+
 from labeling import storage
 from labeling.jobs import services as jobs
 from labeling.jobs.models import Dispatch
@@ -148,7 +148,10 @@ class Team:
         """The keys of the organization's objects in S3."""
         with self.scope():
             bucket, prefix = storage.address("").values()
-        return [each["Key"] for each in storage.client().list_objects_v2(Bucket=bucket, Prefix=prefix).get("Contents", [])]
+        return [
+            each["Key"]
+            for each in storage.client().list_objects_v2(Bucket=bucket, Prefix=prefix).get("Contents", [])
+        ]
 
     def settle(self, project_id):
         """Wait until the project's jobs have ended."""

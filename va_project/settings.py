@@ -1,5 +1,6 @@
 """Settings, all from the environment. docs/operations.md lists the variables."""
 
+from ipaddress import ip_network
 from pathlib import Path
 
 import django_stubs_ext
@@ -44,6 +45,7 @@ INSTALLED_APPS = [
     "labeling.catalog",
     "labeling.review",
     "labeling.concepts",
+    "labeling.exchange",
     "models_registry.drafts",
     "models_registry.versions",
     "models_registry.scores",
@@ -154,6 +156,10 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "RoleEnum": "labeling.organizations.models.Role",
         "VerdictEnum": "labeling.review.models.Verdict",
+        "DeliveryStatus": "labeling.exchange.models.DeliveryStatus",
+        "EventType": "labeling.exchange.models.EventType",
+        "ExportFormat": "labeling.exchange.models.ExportFormat",
+        "ImportFormat": "labeling.exchange.models.ImportFormat",
         "JobStatus": "labeling.jobs.models.JobStatus",
         "VideoStatus": "labeling.catalog.models.VideoStatus",
         "VersionStatus": "models_registry.versions.models.VersionStatus",
@@ -182,5 +188,11 @@ VA_MAX_PICTURE_PIXELS = env.int("VA_MAX_PICTURE_PIXELS", 64_000_000)
 VA_MAX_IMPORT_CLIPS = env.int("VA_MAX_IMPORT_CLIPS", 600_000)
 VA_REQUESTS_PER_MINUTE = env.int("VA_REQUESTS_PER_MINUTE", 30_000)
 VA_SIGN_INS_PER_MINUTE = env.int("VA_SIGN_INS_PER_MINUTE", 10)
+VA_MAX_IMPORT_LABELS = env.int("VA_MAX_IMPORT_LABELS", 600_000)
+VA_MAX_IMPORT_BYTES = env.int("VA_MAX_IMPORT_BYTES", 256 * 2**20)
+VA_EXPORT_HOURS = env.float("VA_EXPORT_HOURS", 24)
+VA_WEBHOOK_TIMEOUT_SECONDS = env.float("VA_WEBHOOK_TIMEOUT_SECONDS", 15)
+# Private networks that webhooks and buckets may be in.
+VA_ALLOWED_NETWORKS = [ip_network(each.strip()) for each in env.list("VA_ALLOWED_NETWORKS", default=[])]
 VA_UNDO_DAYS = env.float("VA_UNDO_DAYS", 7)
 VA_INTERACTIVE_TIMEOUT_SECONDS = env.float("VA_INTERACTIVE_TIMEOUT_SECONDS", 60)

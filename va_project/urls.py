@@ -1,9 +1,9 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from va_project import views
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view()),
     path("status/", views.StatusView.as_view()),
@@ -13,6 +13,7 @@ api = [
     path("", include("labeling.catalog.urls")),
     path("", include("labeling.review.urls")),
     path("", include("labeling.concepts.urls")),
+    path("", include("labeling.exchange.urls")),
     path("", include("models_registry.drafts.urls")),
     path("", include("models_registry.versions.urls")),
     path("", include("models_registry.scores.urls")),

@@ -143,6 +143,7 @@ class Embedding(TenantModel):
 class Purpose(models.TextChoices):
     VIDEO = "video"
     EMBEDDINGS = "embeddings"
+    ANNOTATIONS = "annotations"
 
 
 class Upload(TenantModel):

@@ -3,6 +3,7 @@
 import math
 import mimetypes
 import uuid
+from datetime import timedelta
 
 from botocore.exceptions import ClientError
 from django.conf import settings
@@ -17,6 +18,7 @@ from labeling.organizations.models import User
 
 MIN_PART_BYTES = 8 * 2**20
 MAX_PARTS = 10_000
+ANNOTATIONS_KEPT = timedelta(days=1)
 
 
 def part_size(upload: Upload) -> int:
@@ -57,13 +59,16 @@ def begin(
     return upload, list(range(1, part_count(upload) + 1))
 
 
+def content_type(name: str) -> str:
+    # Any other type could make a browser run an uploaded page.
+    guess = mimetypes.guess_type(name)[0] or ""
+    return guess if guess.startswith("video/") else "application/octet-stream"
+
+
 def _open_multipart(upload: Upload) -> None:
     if upload.size:
-        # Any other type could make a browser run an uploaded page.
-        guess = mimetypes.guess_type(upload.name)[0] or ""
-        content_type = guess if guess.startswith("video/") else "application/octet-stream"
         opened = storage.client().create_multipart_upload(
-            **storage.address(upload.key), ContentType=content_type
+            **storage.address(upload.key), ContentType=content_type(upload.name)
         )
         upload.multipart_id = opened["UploadId"]
     upload.save()
@@ -115,6 +120,9 @@ def complete(*, upload: Upload) -> None:
         upload.video = ingest.add_video(
             project_id=upload.project_id, name=upload.name, key=upload.key, size=upload.size
         )
+    elif upload.purpose == Purpose.ANNOTATIONS:
+        # Their import has options, so a request of its own starts it.
+        jobs.enqueue(job_kinds.DELETE_OBJECTS, project_id=None, delay=ANNOTATIONS_KEPT, prefix=upload.key)
     else:
         upload.job_id = jobs.enqueue(
             job_kinds.IMPORT_EMBEDDINGS, project_id=upload.project_id, upload=upload.pk

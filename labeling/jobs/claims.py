@@ -135,7 +135,10 @@ def claim(queue: str, *, beside: Claim | None = None) -> Claim | None:
 
 def _can_join(row: Dispatch, held: Claim) -> bool:
     first_tries = row.attempts == 0 and held.attempt == 1
-    alike = all(getattr(row.job, name) == getattr(held.job, name) for name in ("organization_id", "project_id", "kind"))
+    alike = all(
+        getattr(row.job, name) == getattr(held.job, name)
+        for name in ("organization_id", "project_id", "kind")
+    )
     return first_tries and alike
 
 

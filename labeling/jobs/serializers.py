@@ -4,7 +4,7 @@ from labeling.jobs.models import Job
 
 
 class JobSerializer(serializers.ModelSerializer):
-    result = serializers.DictField(read_only=True, allow_null=True)
+    result: serializers.Field = serializers.DictField(read_only=True, allow_null=True)
 
     class Meta:
         model = Job

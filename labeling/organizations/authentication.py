@@ -31,14 +31,14 @@ class SessionAuthentication(authentication.SessionAuthentication):
         if signed_in is None:
             return None
         member = current_member(user=signed_in[0], preferred=request.session.get("organization"))
-        return signed_in[0], member and Access(member)
+        return signed_in[0], Access(member) if member else None
 
 
 class _TokenScheme(TokenScheme):
-    target_class = TokenAuthentication
+    target_class = f"{__name__}.TokenAuthentication"
     priority = 1
 
 
 class _SessionScheme(SessionScheme):
-    target_class = SessionAuthentication
+    target_class = f"{__name__}.SessionAuthentication"
     priority = 1

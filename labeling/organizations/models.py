@@ -104,6 +104,11 @@ class Invitation(Credential):
         return f"/join/{self.secret}"
 
 
+def tenant_constraints(*more: models.BaseConstraint) -> list[models.BaseConstraint]:
+    """A model's own `Meta.constraints` replace the inherited ones; this keeps the tenant policy."""
+    return [RowLevelSecurity(name="%(app_label)s_%(class)s_tenant"), *more]
+
+
 class TenantModel(models.Model):
     organization = models.ForeignKey(
         Organization, models.CASCADE, default=current_organization, related_name="+", editable=False
@@ -111,12 +116,7 @@ class TenantModel(models.Model):
 
     class Meta:
         abstract = True
-        constraints: list[models.BaseConstraint] = [RowLevelSecurity(name="%(app_label)s_%(class)s_tenant")]
-
-
-def tenant_constraints(*more: models.BaseConstraint) -> list[models.BaseConstraint]:
-    """A model's own `Meta.constraints` replace the inherited ones; this keeps the tenant policy."""
-    return [RowLevelSecurity(name="%(app_label)s_%(class)s_tenant"), *more]
+        constraints = tenant_constraints()
 
 
 class AuditEvent(TenantModel):

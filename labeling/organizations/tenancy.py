@@ -41,6 +41,13 @@ def _set_tenant(organization_id: int | None) -> None:
         cursor.execute("SELECT set_config('va.organization', %s, true)", [str(organization_id or "")])
 
 
+def skips_policies() -> bool:
+    """Whether the app's database role would see every organization's rows."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user")
+        return cursor.fetchone()[0]
+
+
 class RowLevelSecurity(models.BaseConstraint):
     """Declared as a constraint, so that migrations carry the policy with the table."""
 

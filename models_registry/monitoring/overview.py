@@ -29,7 +29,7 @@ def overview(projects: list[Project]) -> list[dict[str, Any]]:
         live_videos().filter(project__in=projects).values_list("project", "status").annotate(Count("pk"))
     )
     videos = {(project, status): count for project, status, count in by_status}
-    rows = defaultdict(list)
+    rows: dict[int, list[dict[str, Any]]] = defaultdict(list)
     for concept in concepts:
         watch = watches.get(concept.pk)
         rows[concept.project_id].append(

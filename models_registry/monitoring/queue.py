@@ -51,7 +51,7 @@ def clips_to_check(*, project: Project, concept: Concept, version: Version) -> l
     """Reported clips, then unsure new ones. At most CAP are shown, and at most CAP unsure ones a day."""
     scores = blocks.read(version)
     reports = open_reports(version.deployment).select_related("clip__video").order_by("created_at")[:CAP]
-    items = [{"clip": each.clip, "report": each} for each in reports]
+    items: list[dict[str, Any]] = [{"clip": each.clip, "report": each} for each in reports]
     labels = live_labels().filter(concept=concept)
     today = labels.filter(
         revision__source=SOURCE, revision__created_at__gt=timezone.now() - timedelta(days=1)
@@ -71,11 +71,9 @@ def clips_to_check(*, project: Project, concept: Concept, version: Version) -> l
         if from_video[clip.video_id] <= UNSURE_A_VIDEO and room > 0:
             items.append({"clip": clip, "report": None})
             room -= 1
-    scored: Any = [
-        item | {"score": float(scores[item["clip"].ordinal]) if item["clip"].ordinal < len(scores) else None}  # type: ignore[attr-defined]
-        for item in items
-    ]
-    return with_labels(concept=concept, items=scored)
+    for item in items:
+        item["score"] = float(scores[item["clip"].ordinal]) if item["clip"].ordinal < len(scores) else None
+    return with_labels(concept=concept, items=items)
 
 
 def _log_odds(scores: Any) -> Any:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from models_registry.scores import views
+from models_registry.scores import export_views, views
 
 urlpatterns = [
     path("concepts/<int:id>/scores/", views.ConceptScoresView.as_view()),
@@ -8,4 +8,5 @@ urlpatterns = [
     path("clips/<int:id>/scores/", views.ClipScoresView.as_view()),
     path("projects/<int:id>/query/", views.CombinedView.as_view()),
     path("projects/<int:id>/scores/lookup/", views.LookupView.as_view()),
+    path("projects/<int:id>/exports/scores/", export_views.ScoreExportView.as_view()),
 ]

@@ -9,12 +9,14 @@ from typing import Annotated, Literal
 
 import typer
 
+from va_project.cli import exchange
 from va_project.cli.client import Client, Failure
 from va_project.cli.output import say, show
 
 app = typer.Typer(
     help="Video Annotator.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
+app.add_typer(exchange.commands)
 
 Project = Annotated[str, typer.Option(help="The project's name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]

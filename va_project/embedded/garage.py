@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
@@ -71,24 +72,18 @@ def provision(supervisor: Supervisor, home: Path, programs: Path, layout: Layout
     must("bucket", "allow", "--read", "--write", "--owner", settings.S3_BUCKET, "--key", layout.s3_key_id)
 
     # Any origin may ask, since every request must carry a signature and none carries cookies.
-    cors = {
+    cors: Any = {
         "AllowedOrigins": ["*"],
         "AllowedMethods": ["GET", "PUT"],
         "AllowedHeaders": ["*"],
         "ExposeHeaders": ["ETag"],
     }
-    storage.client().put_bucket_cors(Bucket=settings.S3_BUCKET, CORSConfiguration={"CORSRules": [cors]})  # type: ignore[list-item]
-    abort = {"DaysAfterInitiation": ABANDONED_UPLOAD_DAYS}
+    storage.client().put_bucket_cors(Bucket=settings.S3_BUCKET, CORSConfiguration={"CORSRules": [cors]})
+    abort: Any = {
+        "Status": "Enabled",
+        "Filter": {},
+        "AbortIncompleteMultipartUpload": {"DaysAfterInitiation": ABANDONED_UPLOAD_DAYS},
+    }
     storage.client().put_bucket_lifecycle_configuration(
-        Bucket=settings.S3_BUCKET,
-        LifecycleConfiguration={
-            "Rules": [
-                {
-                    "ID": "abandoned",
-                    "Status": "Enabled",
-                    "Filter": {},
-                    "AbortIncompleteMultipartUpload": abort,
-                }
-            ]  # type: ignore[typeddict-item]
-        },
+        Bucket=settings.S3_BUCKET, LifecycleConfiguration={"Rules": [abort]}
     )

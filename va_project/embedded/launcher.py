@@ -58,6 +58,7 @@ def _start(supervisor: Supervisor, host: str, port: int | None, say: Callable[[s
     django.setup()
     # These need the settings that have just been written.
     from labeling.jobs.claims import release_all
+    from labeling.organizations.tenancy import skips_policies
     from va_project.embedded import first_owner, garage
 
     if not (settings.WEB_APP / "index.html").exists():
@@ -78,6 +79,11 @@ def _start(supervisor: Supervisor, host: str, port: int | None, say: Callable[[s
         garage.provision(supervisor, home(), programs, layout)
     if "DATABASE_URL" in embedded:
         postgres.provision(supervisor, layout)
+    if skips_policies():
+        raise StartFailed(
+            "The role in DATABASE_URL skips row-level security, so organizations would see each other's data. "
+            "Name an ordinary role there, and this one in DATABASE_MAINTENANCE_URL."
+        )
     call_command("migrate", database="maintenance", verbosity=0, skip_checks=True)
     if "DATABASE_URL" in embedded:
         release_all()

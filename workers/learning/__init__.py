@@ -6,11 +6,12 @@ from workers.learning.draft import FEEDS, Draft
 from workers.learning.examples import Examples
 from workers.learning.head import Head
 from workers.learning.matrix import Matrix
-from workers.learning.training import fit
+from workers.learning.training import LEARNER, fit
 from workers.learning.validation import Quality, doubts, quality
 
 __all__ = [
     "FEEDS",
+    "LEARNER",
     "Catalog",
     "Diversity",
     "Draft",

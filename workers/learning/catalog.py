@@ -1,57 +1,105 @@
 """What the unlabelled clips of a project say about any concept in it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from safetensors.numpy import load, save
 
 from workers.learning.matrix import Matrix
+from workers.learning.threads import one_blas_thread
 
-SAMPLE = 8192
+SAMPLE = 4096
 BACKGROUND = 512
+AXES = 96  # with the shrinkage below, whitening would barely touch the weaker ones
+SHRINKAGE = 4.0  # added to each axis's variance, in units of the mean variance
+USUAL_SPREAD = 0.4  # squared distance of an encoder's unit vectors from their mean; counts as one more clip
 MAX_CLUSTERS = 32
-CLUSTER_ROUNDS = 8
-SHRINKAGE = 1.0
+CLUSTER_ROUNDS = 10
 
 
 @dataclass(frozen=True)
 class Catalog:
+    """Statistics of a random sample of the clips. All arrays are float32."""
+
     size: int  # living clips when it was built
+    sample: np.ndarray  # (m, d), in random order
     mean: np.ndarray  # (d,)
-    whitening: np.ndarray  # (d, d)
-    background: np.ndarray  # (m, d) random clips
-    centres: np.ndarray  # (k, d)
-    shares: np.ndarray  # (k,) of the catalog in each cluster
+    axes: np.ndarray  # (r, d), the directions in which clips vary most
+    damping: np.ndarray  # (r,), the part of each that whitening takes away
+    scale: float  # brings whitened clips to a mean squared length of about 1
+    centres: np.ndarray  # (k, d), of the clusters
+    shares: np.ndarray  # (k,), of the catalog in each cluster
 
     @classmethod
     def build(cls, matrix: Matrix, alive: np.ndarray) -> "Catalog":
         living = np.flatnonzero(alive)
         sample = matrix.rows(np.random.default_rng(0).choice(living, min(len(living), SAMPLE), replace=False))
-        count, dimension = max(1, len(sample)), matrix.dimension
+        count = max(1, len(sample))
         mean = sample.sum(0) / count
         centred = sample - mean
-        variances, axes = np.linalg.eigh(centred.T @ centred / count)
-        variances = variances.clip(0) + SHRINKAGE * max(variances.mean(), 0.01 / dimension)
-        whitening = axes / np.sqrt(variances * dimension, dtype=np.float32)
-        centres = sample[: min(MAX_CLUSTERS, int(np.sqrt(count)))].copy()
-        members = np.zeros((len(centres), len(sample)), np.float32)
-        for _ in range(CLUSTER_ROUNDS if len(sample) else 0):
-            members = np.eye(len(centres), dtype=np.float32)[:, _closest(sample, centres)]
-            members = members[members.any(1)]
-            centres = members @ sample / members.sum(1, keepdims=True)
-        return cls(len(living), mean, whitening, sample[:BACKGROUND].copy(), centres, members.sum(1) / count)
+        with one_blas_thread():
+            variances, axes = _principal_axes(centred)
+            centres, shares = _cluster(sample)
+        spread = (float(np.square(centred).sum()) + USUAL_SPREAD) / count
+        kept = 1 / np.sqrt(1 + variances / (SHRINKAGE * spread / matrix.dimension))
+        scale = float(spread - variances @ (1 - kept**2)) ** -0.5
+        return cls(len(living), sample, mean, axes, 1 - kept, scale, centres, shares)
+
+    def whiten(self, vectors: np.ndarray) -> np.ndarray:
+        """Centre (n, d) vectors and damp what all clips vary in, so that what sets a few apart stands out."""
+        return self.damp(vectors - self.mean)
+
+    def damp(self, vectors: np.ndarray) -> np.ndarray:
+        """The linear part of `whiten`. It is symmetric, so it also maps whitened weights to plain ones."""
+        damped = (vectors @ self.axes.T * -self.damping) @ self.axes
+        damped += vectors
+        damped *= self.scale
+        return damped
+
+    def standardize(self, direction: np.ndarray) -> np.ndarray:
+        """`direction` (d,), scaled so that its products with the clips have a deviation of about 1."""
+        products = self.sample @ direction - self.mean @ direction
+        usual = USUAL_SPREAD * (direction @ direction) / len(direction)
+        return direction / max(1e-12, float((products @ products + usual) / max(1, len(products))) ** 0.5)
+
+    @cached_property
+    def background(self) -> np.ndarray:
+        """Whitened random clips."""
+        return self.whiten(self.sample[:BACKGROUND])
 
     def clusters(self, vectors: np.ndarray) -> np.ndarray:
+        """The cluster of each of (n, d) vectors."""
         return _closest(vectors, self.centres)
 
     def to_bytes(self) -> bytes:
-        return save({field.name: np.array(getattr(self, field.name), order="C") for field in fields(self)})
+        arrays = {name: np.array(getattr(self, name), order="C") for name in self.__dataclass_fields__}
+        return save(arrays | {"sample": self.sample.astype(np.float16)})  # lossless: they came as float16
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Catalog":
         arrays = load(data)
-        return cls(size=arrays.pop("size").item(), **arrays)
+        size, scale, sample = (arrays.pop(name) for name in ("size", "scale", "sample"))
+        return cls(size=size.item(), scale=scale.item(), sample=sample.astype(np.float32), **arrays)
+
+
+def _principal_axes(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The largest variances (r,) and their directions (r, d)."""
+    variances, axes = np.linalg.eigh(centred.T @ centred / max(1, len(centred)))
+    return variances[-AXES:].clip(0), np.ascontiguousarray(axes[:, -AXES:].T)
+
+
+def _cluster(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """K-means centres (k, d) and the share of the sample at each; an empty cluster is dropped."""
+    centres = sample[: min(MAX_CLUSTERS, int(len(sample) ** 0.5))]
+    sizes = np.zeros(0, np.float32)
+    for _ in range(CLUSTER_ROUNDS if len(sample) else 0):
+        closest = _closest(sample, centres)
+        members = (np.unique(closest)[:, None] == closest).astype(np.float32)
+        sizes = members.sum(1)
+        centres = members @ sample / sizes[:, None]
+    return centres, sizes / max(1, len(sample))
 
 
 def _closest(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    return (vectors @ centres.T - (centres**2).sum(1) / 2).argmax(1)
+    return (vectors @ centres.T - np.square(centres).sum(1) / 2).argmax(1)

@@ -25,7 +25,7 @@ def footage_groups(examples: Examples) -> np.ndarray:
 
 
 def split(examples: Examples, groups: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-    """(train, test) masks. Each label is tested once, with its whole group; both answers are spread evenly."""
+    """(train, test) masks. Each label is tested once, with its whole group; answers are spread evenly."""
     counts = np.zeros((len(np.unique(groups)), 2))
     np.add.at(counts, (groups, examples.answers.astype(np.int64)), 1)
     shares = counts / np.maximum(1, counts.sum(0))

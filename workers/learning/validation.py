@@ -12,6 +12,7 @@ from workers.learning.training import fit
 MIN_LABELS = 5  # of each answer
 MIN_GROUPS = 3  # videos or stretches with each answer
 RESAMPLES = 200
+CURVE_POINTS = 50
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Quality:
     precision: float
     recall: float
     folds: int
+    curve: list[list[float]]  # [recall, precision], by rising recall
 
 
 def quality(
@@ -39,7 +41,7 @@ def quality(
     estimate, low, high = _average_precision(scores, answers, groups)
     found = int((accepted & answers).sum())
     precision, recall = found / max(1, int(accepted.sum())), found / int(answers.sum())
-    return Quality(estimate, low, high, precision, recall, len(folds))
+    return Quality(estimate, low, high, precision, recall, len(folds), _curve(scores, answers))
 
 
 def doubts(
@@ -90,3 +92,12 @@ def _average_precision(
     centre = (estimate + spread / 2) / (1 + spread)
     radius = np.sqrt(spread * estimate * (1 - estimate) + spread**2 / 4) / (1 + spread)
     return estimate, float(min(low, centre - radius)), float(np.clip(max(high, centre + radius), estimate, 1))
+
+
+def _curve(scores: np.ndarray, answers: np.ndarray) -> list[list[float]]:
+    """Recall and precision with the threshold at evenly spaced yeses."""
+    yeses = np.sort(scores[answers])
+    thresholds = np.unique(yeses[np.linspace(0, len(yeses) - 1, CURVE_POINTS).round().astype(int)])[::-1]
+    found = len(yeses) - yeses.searchsorted(thresholds)
+    accepted = len(scores) - np.sort(scores).searchsorted(thresholds)
+    return np.column_stack([found / len(yeses), found / accepted]).tolist()

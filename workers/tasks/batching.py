@@ -11,11 +11,15 @@ T = TypeVar("T")
 def ahead(items: Iterator[T]) -> Iterator[T]:
     """Make each item in another thread while the one before it is in use."""
     context = contextvars.copy_context()
+
+    def following() -> T | None:
+        return context.run(lambda: next(items, None))
+
     with ThreadPoolExecutor(1) as thread:
         try:
-            coming = thread.submit(context.run, next, items, None)
+            coming = thread.submit(following)
             while (item := coming.result()) is not None:
-                coming = thread.submit(context.run, next, items, None)
+                coming = thread.submit(following)
                 yield item
         finally:
             thread.submit(connections.close_all)

@@ -78,7 +78,7 @@ def _decode(claim: Claim, encoder: Encoder) -> Segment:
 @batch_job(job_kinds.ANALYSE)
 def find_clips(batch: Batch) -> None:
     with batch.first.scope():
-        space = Project.objects.get(pk=batch.first.job.project_id).current_space
+        space = Project.objects.get(pk=batch.first.job.project_id or 0).current_space
         encoder = memory.encoder_of(space)
 
     def decoded() -> Iterator[tuple[Segment, int]]:

@@ -14,7 +14,19 @@ from labeling.errors import OUTAGES
 from labeling.jobs import presence
 from labeling.jobs.models import Queue
 from workers.encoders import load_encoder
-from workers.tasks import classifiers, drafts, embedding, importing, monitoring, purging, search, videos  # noqa: F401
+from workers.tasks import (  # noqa: F401
+    classifiers,
+    drafts,
+    embedding,
+    exchange_buckets,
+    exchange_files,
+    exchange_webhooks,
+    importing,
+    monitoring,
+    purging,
+    search,
+    videos,
+)
 
 logger = logging.getLogger(__name__)
 

@@ -30,7 +30,7 @@ def search(
         except UnreadablePicture as error:
             raise Refusal("bad_picture", str(error)) from error
         query = memory.encoder_of(space).embed_clips([pixels[None]])[0]
-    near = (
+    near: Any = (
         memory.matrix_of(space).nearest(query, space.project.alive(space.embedded), candidates)
         if candidates
         else []

@@ -22,7 +22,7 @@ THUMBNAIL_SIDE = 256
 
 def video_of(claim: Claim) -> Video:
     with claim.scope():
-        return Video.objects.get(pk=claim.job.video_id)
+        return Video.objects.get(pk=claim.job.video_id or 0)
 
 
 @contextmanager
@@ -47,7 +47,7 @@ def inspect_video(claim: Claim) -> None:
     video = video_of(claim)
     with opened(video) as source:
         if video.sha256 is None and video.size:
-            sha256 = hashlib.file_digest(source, "sha256").hexdigest()  # type: ignore[arg-type]
+            sha256 = hashlib.file_digest(source, "sha256").hexdigest()  # type: ignore[call-overload]
             with claim.scope():
                 if ingest.merge_if_duplicate(video_id=video.pk, sha256=sha256):
                     with claim.finishing():

@@ -5,7 +5,6 @@ import { Workspace } from "../concepts/Workspace";
 import { DeployStep } from "../deploy/DeployStep";
 import { LearnStep } from "../learn/LearnStep";
 import { AccountPage } from "../organization/AccountPage";
-import { AuditPage } from "../organization/AuditPage";
 import { MembersPage } from "../organization/MembersPage";
 import { OrganizationLayout } from "../organization/OrganizationLayout";
 import { TokensPage } from "../organization/TokensPage";
@@ -44,7 +43,6 @@ const organization = [
   { index: true, element: <Navigate to="members" replace /> },
   { path: "members", Component: MembersPage },
   { path: "tokens", Component: TokensPage },
-  { path: "audit", Component: AuditPage },
   { path: "account", Component: AccountPage },
 ];
 

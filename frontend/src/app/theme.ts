@@ -15,15 +15,19 @@ export const theme = createTheme({
     ActionIcon: { defaultProps: { variant: "subtle", color: "gray" } },
     Tooltip: { defaultProps: { openDelay: 300, multiline: true, maw: 300, fz: "xs" } },
     Modal: {
-      defaultProps: { closeButtonProps: { "aria-label": "Close" }, transitionProps: { duration: 0 } },
+      defaultProps: {
+        closeButtonProps: { "aria-label": "Close" },
+        transitionProps: { duration: 0 },
+        lockScroll: false,
+      },
       styles: { title: { fontWeight: 600 } },
     },
   },
 });
 
-/** Mantine's dimmed text is under the 4.5:1 contrast that small type needs. */
+/** Mantine's dimmed and error text is under the 4.5:1 contrast that small type needs. */
 export const readableColours: CSSVariablesResolver = () => ({
   variables: {},
-  light: { "--mantine-color-dimmed": "#616a73" },
-  dark: { "--mantine-color-dimmed": "#a3a3a3" },
+  light: { "--mantine-color-dimmed": "#616a73", "--mantine-color-error": "var(--mantine-color-red-9)" },
+  dark: { "--mantine-color-dimmed": "#a3a3a3", "--mantine-color-error": "var(--mantine-color-red-4)" },
 });

@@ -29,16 +29,29 @@ interface Props extends Decoration {
   onOpen: () => void;
 }
 
+const IN_USE = "input, textarea, select, [role=dialog], [role=menu]";
+
+let pointer = "";
+
+/** Some browsers report a move when a card scrolls under a resting pointer, which must not move the cursor. */
+function hasMoved({ clientX, clientY }: MouseEvent): boolean {
+  const before = pointer;
+  pointer = `${clientX},${clientY}`;
+  return pointer !== before;
+}
+
 export function clipSpan(clip: Clip): string {
   return `${clock(clip.start_s, 1)}–${clock(clip.end_s, 1)}`;
 }
 
 export function ClipCard({ clip, motion, current, follow, selected, ...props }: Props) {
   const card = useRef<HTMLDivElement>(null);
+  // Enter and Space would otherwise go to whichever link or button was clicked last.
   useEffect(() => {
-    if (!follow) return;
-    if (!document.activeElement?.closest("[role=dialog]")) card.current!.focus({ preventScroll: true });
-    card.current!.scrollIntoView({ block: "nearest" });
+    if (current && !document.activeElement?.closest(IN_USE)) card.current!.focus({ preventScroll: true });
+  }, [current]);
+  useEffect(() => {
+    if (follow) card.current!.scrollIntoView({ block: "nearest" });
   }, [follow]);
 
   return (
@@ -50,8 +63,12 @@ export function ClipCard({ clip, motion, current, follow, selected, ...props }: 
       aria-current={current}
       aria-selected={selected}
       data-clip={clip.id}
-      // Scrolling slides cards under a resting pointer, which must not move the cursor.
-      onPointerMove={(event) => !current && (event.movementX || event.movementY) && props.onPoint()}
+      onPointerMove={(event) => {
+        if (!hasMoved(event)) return;
+        if (document.activeElement instanceof HTMLSelectElement)
+          event.currentTarget.focus({ preventScroll: true });
+        props.onPoint();
+      }}
       onClick={props.onClick}
       onDoubleClick={props.onOpen}
     >
@@ -75,7 +92,7 @@ export function ClipCard({ clip, motion, current, follow, selected, ...props }: 
         <span className={classes.name} title={clip.video}>
           {clip.video}
         </span>
-        <span>{clipSpan(clip)}</span>
+        <span className={classes.span}>{clipSpan(clip)}</span>
         {props.figure && <b>{props.figure}</b>}
       </div>
       {props.note && <div className={classes.note}>{props.note}</div>}

@@ -43,7 +43,12 @@ export function ClipGrid<T extends { clip: Clip }>(props: Props<T>) {
   const current = items[cursor.index];
   const selectable = Boolean(actions);
 
-  const open = (clip: Clip) => (onOpen ? onOpen(clip) : setEnlarged(true));
+  function open(clip: Clip) {
+    if (onOpen) return onOpen(clip);
+    // Keys must act on the clip in view, not on a selection hidden behind it.
+    cursor.select([]);
+    setEnlarged(true);
+  }
   const onCurrent = (act: (clip: Clip) => unknown) => () => current && act(current.clip);
   const findSimilar = (clip: Clip) => void navigate(links.similar(clip));
 

@@ -1,11 +1,11 @@
-import { useLocalStorage } from "@mantine/hooks";
+import { clamp, useLocalStorage } from "@mantine/hooks";
 
 /** How many clips make a row: a personal choice, shared by every grid. */
 export function useColumns(): [number, (change: number) => void] {
   const [columns, setColumns] = useLocalStorage({
     key: "va:columns",
-    defaultValue: 4,
+    defaultValue: clamp(Math.round(innerWidth / 380), 2, 6),
     getInitialValueInEffect: false,
   });
-  return [columns, (change) => setColumns(Math.min(8, Math.max(2, columns + change)))];
+  return [columns, (change) => setColumns(clamp(columns + change, 2, 8))];
 }

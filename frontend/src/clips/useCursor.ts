@@ -35,7 +35,9 @@ export function useCursor(ids: number[]) {
     select,
     /** What a key acts on: the selection, or else the current clip. */
     targets: selected.length || id === undefined ? selected : [id],
-    point: (to: number) => setPlace({ id: to }),
+    point(to: number) {
+      if (place?.id !== to || place.follow) setPlace({ id: to });
+    },
     moveTo: (to: number) => setPlace({ id: to, follow: true }),
     /** Clears the selection and goes on to the first clip after `done` that is still `open`. */
     advance(done: number[], open: (id: number) => boolean) {

@@ -27,7 +27,8 @@ export function Unsigned({
   const plain = { size: "xs", variant: "default" };
   return (
     <Alert
-      color="yellow"
+      variant="default"
+      bg="var(--canvas)"
       icon={<IconSignature size={18} />}
       title={`${count(blockage.unsigned, "label")} not signed off`}
     >

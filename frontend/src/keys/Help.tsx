@@ -30,7 +30,7 @@ export function Help() {
                   <Text size="sm">{does}</Text>
                   <Group gap={4} wrap="nowrap">
                     {keys.map((key) => (
-                      <Kbd key={key} size="xs">
+                      <Kbd key={key} ff="text">
                         {key}
                       </Kbd>
                     ))}

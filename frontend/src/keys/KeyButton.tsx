@@ -1,4 +1,4 @@
-import { Button, Kbd, type ButtonProps } from "@mantine/core";
+import { Button, Text, type ButtonProps } from "@mantine/core";
 
 interface Props extends ButtonProps {
   shortcut: string;
@@ -13,9 +13,9 @@ export function KeyButton({ shortcut, ...props }: Props) {
       variant="default"
       aria-keyshortcuts={shortcut}
       rightSection={
-        <Kbd size="xs" aria-hidden>
+        <Text component="kbd" fz={11} lh="16px" px={4} bd="1px solid" bdrs={3} opacity={0.7} aria-hidden>
           {shortcut}
-        </Kbd>
+        </Text>
       }
       // Focus stays where the keys are being used.
       onMouseDown={(event) => event.preventDefault()}

@@ -1,5 +1,6 @@
 import { notifications } from "@mantine/notifications";
-import type { ReactNode } from "react";
+import { useIsMutating } from "@tanstack/react-query";
+import { useEffect, useEffectEvent, type ReactNode } from "react";
 
 import type { Answer, Item } from "../api/types";
 import { CardButton } from "../clips/CardButton";
@@ -10,7 +11,7 @@ import { KeyButton } from "../keys/KeyButton";
 import { useKeys, type Binding } from "../keys/useKeys";
 import { useRights } from "../session/session";
 import { count } from "../ui/format";
-import type { Pager } from "../ui/states";
+import { showMore, type Pager } from "../ui/states";
 import { History } from "./History";
 import { ANSWERS, Mark } from "./marks";
 import type { Answers } from "./useAnswers";
@@ -44,9 +45,17 @@ export function AnswerGrid<T extends Item>({
     .filter((item) => revisiting || answers.answerOf(item) === null)
     .map((item) => item.clip.id);
 
+  // After the last clip come the next ones, once the server knows what was just decided.
+  const signing = useIsMutating() > 0;
+  const finished = cursor.waiting && !answers.saving && !signing;
+  const goOn = useEffectEvent(() => showMore(pager));
+  useEffect(() => {
+    if (finished) goOn();
+  }, [finished]);
+
   function give(answer: Answer | null) {
     // A key pressed ahead of the next clips must not overwrite the last answer.
-    if (cursor.waiting && !cursor.selected.length) return;
+    if (answer && cursor.waiting && !cursor.selected.length) return;
     answers.give(
       items.filter((item) => cursor.targets.includes(item.clip.id)),
       answer,

@@ -11,6 +11,8 @@ export interface Unsent {
   /** The revision that the person was looking at. */
   revision: number | null;
   source: string;
+  /** Given blind, beside another member's label. */
+  second_opinion?: boolean;
   /** Answers that went out for this clip without a reply; the server may hold any of them. */
   attempted: (Answer | null)[];
   /** Why the server will not take it. It then waits for the person to retry or discard it. */
@@ -21,6 +23,8 @@ interface State {
   unsent: ReadonlyMap<string, Unsent>;
   /** Labels from the server's replies, which are newer than those in lists fetched earlier. */
   saved: ReadonlyMap<string, Label | null>;
+  /** Saved second opinions, of which the server shows nothing. */
+  opinions: ReadonlyMap<string, Answer | null>;
   /** Why nothing gets through at present. */
   outage: Error | null;
 }
@@ -52,7 +56,7 @@ export class Outbox extends Store<State> {
     organization: number,
     private readonly onOverruled: (outbox: Outbox, lost: Unsent[]) => void,
   ) {
-    super({ unsent: new Map(), saved: new Map(), outage: null });
+    super({ unsent: new Map(), saved: new Map(), opinions: new Map(), outage: null });
     this.prefix = `va:answer:${user}:${organization}:`;
   }
 
@@ -123,7 +127,12 @@ export class Outbox extends Store<State> {
   /** Throws only when the same request is worth repeating later. */
   private async post(batch: Unsent[]): Promise<void> {
     const { concept, source } = batch[0]!;
-    const answers = batch.map(({ clip, answer, revision }) => ({ clip, answer, revision }));
+    const answers = batch.map(({ clip, answer, revision, second_opinion }) => ({
+      clip,
+      answer,
+      revision,
+      second_opinion,
+    }));
     this.write(
       batch.map((entry) => ({ ...entry, attempted: [...new Set([...entry.attempted, entry.answer])] })),
     );
@@ -133,7 +142,12 @@ export class Outbox extends Store<State> {
         body: { source, answers },
         signal: AbortSignal.timeout(TIMEOUT_MS),
       };
-      this.settle(concept, (await body(api.POST("/api/v1/concepts/{id}/labels/", request))).results);
+      const { results } = await body(api.POST("/api/v1/concepts/{id}/labels/", request));
+      const opinions = new Map(this.state.opinions);
+      for (const { clip, answer, second_opinion } of batch)
+        if (second_opinion) opinions.set(keyOf(concept, clip), answer);
+      this.set({ ...this.state, opinions });
+      this.settle(concept, results);
     } catch (error) {
       if (!(error instanceof ApiError) || isTransient(error) || error.status === 401) throw error;
       const stale = problemOf<{ conflicts: Reply[] }>(error, "stale");
@@ -153,13 +167,14 @@ export class Outbox extends Store<State> {
     const saved = new Map(this.state.saved);
     const [done, again, lost]: [Unsent[], Unsent[], Unsent[]] = [[], [], []];
     for (const { clip, label } of replies) {
-      saved.set(keyOf(concept, clip), label);
-      const entry = this.state.unsent.get(keyOf(concept, clip));
+      const key = keyOf(concept, clip);
+      saved.set(key, label);
+      const entry = this.state.unsent.get(key);
       if (!entry) continue;
-      const held = label?.answer ?? null;
+      const held = (entry.second_opinion ? this.state.opinions.get(key) : label?.answer) ?? null;
       const rebased = { ...entry, revision: label?.revision ?? null, attempted: [] };
       if (held === entry.answer) done.push(entry);
-      else if (held === null || (label?.author?.id === this.user && entry.attempted.includes(held)))
+      else if (!label || held === null || (label.author.id === this.user && entry.attempted.includes(held)))
         again.push(rebased);
       else lost.push(rebased);
     }

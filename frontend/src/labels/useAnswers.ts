@@ -26,13 +26,16 @@ export function useAnswers(concept: number, source: string) {
 
   const unsent = (item: Item) => outbox.state.unsent.get(keyOf(concept, item.clip.id));
   const labelOf = (item: Item) => outbox.label(concept, item.clip.id, item.label);
-  const answerOf = (item: Item) => (unsent(item) ?? labelOf(item))?.answer ?? null;
+  function answerOf(item: Item): Answer | null {
+    const opinion = item.second_opinion ? outbox.state.opinions.get(keyOf(concept, item.clip.id)) : null;
+    return (unsent(item) ?? labelOf(item) ?? { answer: opinion }).answer ?? null;
+  }
 
   function send(change: Change) {
     outbox.add(
       change.map(({ item, answer }) => {
         const revision = (unsent(item) ?? labelOf(item))?.revision ?? null;
-        return { concept, clip: item.clip.id, answer, revision, source };
+        return { concept, clip: item.clip.id, answer, revision, source, second_opinion: item.second_opinion };
       }),
     );
   }

@@ -8,6 +8,7 @@ import { HOLD_STILL } from "../api/cache";
 import { api, body, isTransient } from "../api/client";
 import { byId, rowsOf } from "../api/paging";
 import type { FeedName } from "../api/types";
+import { distinctClips } from "../clips/distinctClips";
 import { GridSkeleton } from "../clips/GridSkeleton";
 import { NoClips } from "../clips/NoClips";
 import { useColumns } from "../clips/useColumns";
@@ -16,7 +17,6 @@ import { useConcept } from "../concepts/concept";
 import { AnswerGrid } from "../labels/AnswerGrid";
 import { useAnswers } from "../labels/useAnswers";
 import { useProject } from "../projects/project";
-import { distinctClips } from "../search/useSearch";
 import { Empty, Loaded } from "../ui/states";
 
 /** Unanswered clips left when more are fetched: enough to hide the wait, few enough to keep the feed fresh. */
@@ -58,7 +58,7 @@ export function Feed({ feed, rows }: { feed: FeedName; rows: number }) {
     (!error || isTransient(error));
   useEffect(() => {
     if (!due) return;
-    const timer = setTimeout(() => void fetchNextPage(), error ? RETRY_MS : 0);
+    const timer = setTimeout(() => void fetchNextPage({ cancelRefetch: false }), error ? RETRY_MS : 0);
     return () => clearTimeout(timer);
   }, [due, error, fetchNextPage, query.dataUpdatedAt]);
 

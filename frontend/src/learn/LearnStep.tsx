@@ -1,10 +1,13 @@
 import { Group, Text } from "@mantine/core";
+import { IconEye } from "@tabler/icons-react";
 
 import { useConcept } from "../concepts/concept";
 import { useKeys } from "../keys/useKeys";
+import { useRights } from "../session/session";
 import { useUrlChoice } from "../ui/address";
 import { Choice } from "../ui/Choice";
 import { Page } from "../ui/Page";
+import { Empty } from "../ui/states";
 import { Feed } from "./Feed";
 
 const FEEDS = [
@@ -38,6 +41,7 @@ const PACES = [
 
 export function LearnStep() {
   const concept = useConcept();
+  const { write } = useRights();
   const [feed, setFeed] = useUrlChoice("feed", FEEDS);
   const [pace, setPace] = useUrlChoice("pace", PACES);
   const index = FEEDS.findIndex((option) => option.value === feed);
@@ -53,7 +57,13 @@ export function LearnStep() {
       <Text size="sm" c="dimmed">
         {FEEDS[index]!.about} More arrive as you answer.
       </Text>
-      <Feed key={`${feed}:${pace}`} feed={feed} rows={pace === "row" ? 1 : 4} />
+      {write ? (
+        <Feed key={`${feed}:${pace}`} feed={feed} rows={pace === "row" ? 1 : 4} />
+      ) : (
+        <Empty icon={IconEye} title="Feeds are for members who label">
+          You can search and read the labels. An owner can make you an annotator.
+        </Empty>
+      )}
     </Page>
   );
 }

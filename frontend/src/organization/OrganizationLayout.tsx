@@ -7,13 +7,12 @@ import { Tab } from "../ui/Tab";
 
 export function OrganizationLayout() {
   const { organization } = useSession();
-  const { read, own } = useRights();
+  const { read } = useRights();
   return (
     <Page title={organization.name} width={960}>
       <Group component="nav" aria-label="Organization" gap={0} h={36}>
         {read && <Tab to="members">Members</Tab>}
         <Tab to="tokens">API tokens</Tab>
-        {own && <Tab to="audit">Audit log</Tab>}
         <Tab to="account">Account</Tab>
       </Group>
       <Outlet />

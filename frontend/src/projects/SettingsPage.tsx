@@ -12,7 +12,6 @@ import { Section } from "../ui/Section";
 import { EncoderSettings, ImportEmbeddings } from "./EncoderSettings";
 import { JobList } from "./Jobs";
 import { useChangeProject, useProject, useRestoreProject } from "./project";
-import { ProjectRoles } from "./ProjectRoles";
 
 export function SettingsPage() {
   const project = useProject();
@@ -55,7 +54,6 @@ export function SettingsPage() {
       </Section>
       <EncoderSettings />
       {write && <ImportEmbeddings />}
-      {own && <ProjectRoles />}
       <Section title="Failed jobs" about="The latest ones, with their causes.">
         <JobList project={project} status={["failed"]} />
       </Section>

@@ -13,7 +13,7 @@ import type { Answers } from "../labels/useAnswers";
 import { useRights } from "../session/session";
 import { Form } from "../ui/Form";
 import { nameOf, percent } from "../ui/format";
-import { showMore, type Pager } from "../ui/states";
+import type { Pager } from "../ui/states";
 import { useSignOff } from "./useSignOff";
 
 export function ReviewGrid({
@@ -43,7 +43,6 @@ export function ReviewGrid({
       chosen.map((item) => item.clip.id),
       () => true,
     );
-    if (unsigned.every((item) => allowed.includes(item))) showMore(pager);
   }
   const approve = () => decide(targets, "approved");
   const reject = () => decide(targets, "rejected");

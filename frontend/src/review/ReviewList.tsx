@@ -7,10 +7,10 @@ import { HOLD_STILL } from "../api/cache";
 import { api, body } from "../api/client";
 import { rowsOf } from "../api/paging";
 import type { Answer, Label, Verdict } from "../api/types";
+import { distinctClips } from "../clips/distinctClips";
 import { GridSkeleton } from "../clips/GridSkeleton";
 import { useConcept } from "../concepts/concept";
 import { useAnswers } from "../labels/useAnswers";
-import { distinctClips } from "../search/useSearch";
 import { count } from "../ui/format";
 import { Empty, Loaded } from "../ui/states";
 import { ReviewGrid } from "./ReviewGrid";
@@ -43,8 +43,6 @@ export function ReviewList({ filter, round }: { filter: Filter; round: number })
   const query = useInfiniteQuery({
     ...HOLD_STILL,
     queryKey: ["review", id, filter, round],
-    // Answers given a moment ago belong in the list.
-    enabled: ({ state }) => state.data !== undefined || !answers.saving,
     initialPageParam: 0,
     queryFn: ({ pageParam: offset }) =>
       body(
@@ -55,6 +53,8 @@ export function ReviewList({ filter, round }: { filter: Filter; round: number })
     // Those that no longer match have left the server's list, so they must not count towards the offset.
     getNextPageParam: (last, pages) =>
       last.next ? rowsOf({ pages }).filter((item) => matches(answers.savedLabel(item), filter)).length : null,
+    // Answers given a moment ago belong in the list.
+    enabled: ({ state }) => state.data !== undefined || !answers.saving,
   });
   const items = distinctClips(rowsOf(query.data));
 

@@ -51,13 +51,13 @@ export function useSignOff(answers: Answers) {
 
   return {
     /** Only a second person signs off, and only a yes or a no. */
-    maySign(item: Item): boolean {
+    maySign: (item: Item): boolean => {
       const label = answers.savedLabel(item);
       return (
         label !== null && label.author.id !== user.id && (label.answer === "yes" || label.answer === "no")
       );
     },
-    sign(items: Item[], verdict: Verdict, comment = "") {
+    sign: (items: Item[], verdict: Verdict, comment = "") => {
       const labels = items.map((item) => answers.savedLabel(item)!);
       answers.record({ clips: items.map((item) => item.clip.id), undo: () => restore(labels) });
       mutate({ revisions: labels.map((label) => label.revision), verdict, comment });

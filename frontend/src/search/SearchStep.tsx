@@ -15,7 +15,7 @@ function Hits({ search }: { search: Search }) {
 
 export function SearchStep() {
   const concept = useConcept();
-  const search = useSearch("concepts", concept.id, concept.phrases[0] ?? concept.name);
+  const search = useSearch("concepts", concept.id, concept.phrases?.[0] ?? concept.name);
   return (
     <Page title={`Search · ${concept.name}`}>
       <SearchBar search={search} phrases={concept.phrases} />

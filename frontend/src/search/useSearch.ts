@@ -5,9 +5,12 @@ import { HOLD_STILL } from "../api/cache";
 import { api, body } from "../api/client";
 import { byId, rowsOf } from "../api/paging";
 import type { Item } from "../api/types";
+import { distinctClips } from "../clips/distinctClips";
 
 export type Wanted = { text: string } | { clip: number } | { picture: File };
 export type Search = ReturnType<typeof useSearch>;
+
+type Hit = Omit<Item, "label">;
 
 const PAGE = 24;
 
@@ -17,10 +20,6 @@ function asForm(picture: File, offset: number): FormData {
   form.set("limit", String(PAGE));
   form.set("offset", String(offset));
   return form;
-}
-
-export function distinctClips<T extends Item>(items: T[]): T[] {
-  return [...new Map(items.map((item) => [item.clip.id, item])).values()];
 }
 
 /** The search that the URL describes. A picture cannot be in a URL, so it rides in the history entry. */
@@ -54,7 +53,7 @@ export function useSearch(within: "projects" | "concepts", id: number, fallbackT
     wanted,
     identity,
     query,
-    items: distinctClips(rowsOf(query.data)),
+    items: distinctClips(rowsOf<Hit>(query.data).map((hit): Item => ({ label: null, ...hit }))),
     byText: (q: string) => setParams({ q }),
     byPicture: (file: File) => setParams({}, { state: file }),
   };

@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
 import { api, body } from "../api/client";
 import { byId } from "../api/paging";
-import { count } from "../ui/format";
+import { count, percent } from "../ui/format";
 
 const POLL_MS = 2000;
 const SHOWN = 20;
@@ -48,9 +48,10 @@ export function ImportOutcome({ name, job }: { name: string; job: number }) {
     queryFn: () => body(api.GET("/api/v1/jobs/{id}/", byId(job))),
     refetchInterval: ({ state }) => (state.data?.ended_at ? false : POLL_MS),
   });
-  return (
-    data && (
-      <Problems problems={[{ name, message: data.error || (data.ended_at ? "Imported." : "Importing…") }]} />
-    )
-  );
+  if (!data) return null;
+  const { clips = 0, skipped = 0 } = (data.result ?? {}) as { clips?: number; skipped?: number };
+  const progress = data.ended_at
+    ? `Imported ${count(clips, "clip")}, skipped ${skipped}.`
+    : `Importing, ${percent(data.progress)}`;
+  return <Problems problems={[{ name, message: data.error || progress }]} />;
 }

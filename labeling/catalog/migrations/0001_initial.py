@@ -262,7 +262,12 @@ class Migration(migrations.Migration):
                 (
                     "purpose",
                     models.CharField(
-                        choices=[("video", "Video"), ("embeddings", "Embeddings")], default="video"
+                        choices=[
+                            ("video", "Video"),
+                            ("embeddings", "Embeddings"),
+                            ("annotations", "Annotations"),
+                        ],
+                        default="video",
                     ),
                 ),
                 ("name", models.CharField(max_length=1000)),

@@ -1,0 +1,56 @@
+"""From a fitted ranking to probabilities and a decision."""
+
+import numpy as np
+from scipy.linalg import cholesky, lapack
+from scipy.optimize import minimize
+from scipy.special import expit
+
+MAX_LABELS = 256  # two numbers need no more, and the cost is cubic
+SLOPE_SPREAD = 0.4  # normal priors around no correction: of the slope's logarithm, and of the shift
+SHIFT_SPREAD = 1.5
+LOWEST_THRESHOLD = 0.25
+
+
+def left_out_logits(
+    features: np.ndarray, logits: np.ndarray, answers: np.ndarray, importance: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For evenly spaced labels, the log odds that each would get if it were left out, and their answers.
+
+    One Newton step away from the fit estimates them, under a unit normal prior on the coefficients.
+    """
+    if not len(answers):
+        return logits, answers
+    chances = expit(logits.astype(np.float64))
+    curvatures = importance * chances * (1 - chances) + 1e-6
+    chosen = np.zeros(len(answers), bool)
+    chosen[np.linspace(0, len(answers) - 1, min(len(answers), MAX_LABELS)).round().astype(int)] = True
+    # The other labels count only as added precision, equal in every direction.
+    lengths = np.einsum("ij,ij->i", features, features)
+    precision = 1 + curvatures[~chosen] @ lengths[~chosen] / features.shape[1]
+    rows = features[chosen] * np.sqrt(curvatures[chosen] / precision)[:, None]
+    inverse, _ = lapack.dpotri(cholesky(rows @ rows.T + np.eye(len(rows))))
+    variances = (1 / inverse.diagonal() - 1) / curvatures[chosen]
+    return logits[chosen] + variances * (importance * (chances - answers))[chosen], answers[chosen]
+
+
+def calibrate(logits: np.ndarray, answers: np.ndarray) -> tuple[float, float]:
+    """The positive slope and the shift under which left-out log odds best predict their answers."""
+
+    def correction(point: np.ndarray) -> tuple[float, float]:
+        return float(np.exp(SLOPE_SPREAD * point[0])), float(SHIFT_SPREAD * point[1])
+
+    def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
+        slope, shift = correction(point)
+        corrected = slope * logits + shift
+        errors = expit(corrected) - answers
+        value = np.logaddexp(0, np.where(answers, -corrected, corrected)).sum() + point @ point / 2
+        return value, point + np.array([SLOPE_SPREAD * slope * (errors @ logits), SHIFT_SPREAD * errors.sum()])
+
+    return correction(minimize(loss, np.zeros(2), jac=True, method="L-BFGS-B", bounds=[(-6, 6)] * 2).x)
+
+
+def choose_threshold(scores: np.ndarray) -> float:
+    """The threshold with the best expected F1 on random clips with these scores: half of that F1."""
+    found = np.sort(scores)[::-1].cumsum(dtype=np.float64)
+    expected = 2 * found / (np.arange(1, len(scores) + 1) + scores.sum())
+    return max(LOWEST_THRESHOLD, float(expected.max(initial=0)) / 2)
