@@ -44,7 +44,9 @@ def calibrate(logits: np.ndarray, answers: np.ndarray) -> tuple[float, float]:
         corrected = slope * logits + shift
         errors = expit(corrected) - answers
         value = np.logaddexp(0, np.where(answers, -corrected, corrected)).sum() + point @ point / 2
-        return value, point + np.array([SLOPE_SPREAD * slope * (errors @ logits), SHIFT_SPREAD * errors.sum()])
+        return value, point + np.array(
+            [SLOPE_SPREAD * slope * (errors @ logits), SHIFT_SPREAD * errors.sum()]
+        )
 
     return correction(minimize(loss, np.zeros(2), jac=True, method="L-BFGS-B", bounds=[(-6, 6)] * 2).x)
 

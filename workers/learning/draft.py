@@ -81,7 +81,9 @@ class Draft:
 
     def _draw(self, closed: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
         """A uniform sample, near copies and all, so that its answers are a fair audit."""
-        drawn = random.choice(len(self._products), min(len(self._products), count + len(closed)), replace=False)
+        drawn = random.choice(
+            len(self._products), min(len(self._products), count + len(closed)), replace=False
+        )
         return drawn[~np.isin(drawn, closed)][:count]
 
     def _directions(self, vectors: np.ndarray) -> np.ndarray:
@@ -103,7 +105,9 @@ class Draft:
                 break
         return candidates[order][np.argsort(copies, kind="stable")[:limit]]
 
-    def _useful(self, closed: np.ndarray, limit: int, exclude: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    def _useful(
+        self, closed: np.ndarray, limit: int, exclude: np.ndarray, random: np.random.Generator
+    ) -> np.ndarray:
         """Unsure clips (at first, the likeliest yeses), each unlike those asked or chosen before it."""
         best = self._best("useful", closed, limit + DEPTH)
         rest = best[limit + SPARE :]
@@ -116,7 +120,9 @@ class Draft:
         mutual = _likeness(directions, directions)
         np.fill_diagonal(mutual, 0)
         chances = expit(products + self.head.bias)
-        merit = self._merit("useful", products) + TYPICAL_GAIN * np.log(mutual @ (chances * (1 - chances)) + 1e-3)
+        merit = self._merit("useful", products) + TYPICAL_GAIN * np.log(
+            mutual @ (chances * (1 - chances)) + 1e-3
+        )
         labelled = _likeness(directions, self._labelled)
         excluded = _likeness(directions, self._directions(self._matrix.rows(exclude[-REMEMBERED:])))
         closest = np.maximum(labelled.max(1, initial=0), excluded.max(1, initial=0))

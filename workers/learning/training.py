@@ -51,7 +51,9 @@ def fit(catalog: Catalog, examples: Examples, positive_texts: np.ndarray, negati
         importance = np.where(examples.answers, YES_WEIGHT, 1.0)
         solution = _solve(features, offsets, examples.answers, importance)
 
-        weights = CLIP_SPREAD * catalog.damp(solution[:-2]) + (text_weight + text_spread * solution[-2]) * text
+        weights = (
+            CLIP_SPREAD * catalog.damp(solution[:-2]) + (text_weight + text_spread * solution[-2]) * text
+        )
         bias += float(BIAS_SPREAD * solution[-1] - weights @ catalog.mean)
         logits = features[:count] @ solution + offsets[:count]
         slope, shift = calibrate(*left_out_logits(features[:count], logits, examples.answers, importance))
@@ -59,7 +61,9 @@ def fit(catalog: Catalog, examples: Examples, positive_texts: np.ndarray, negati
         return Head(head.weights, head.bias, choose_threshold(head.scores(catalog.sample @ head.weights)))
 
 
-def _solve(features: np.ndarray, offsets: np.ndarray, answers: np.ndarray, importance: np.ndarray) -> np.ndarray:
+def _solve(
+    features: np.ndarray, offsets: np.ndarray, answers: np.ndarray, importance: np.ndarray
+) -> np.ndarray:
     """The most probable coefficients. Rows of `features` past the answers are the background."""
     count, signs = len(answers), np.where(answers, 1.0, -1.0)
     background = max(1, len(features) - count)
@@ -72,8 +76,15 @@ def _solve(features: np.ndarray, offsets: np.ndarray, answers: np.ndarray, impor
         logits = (features @ coefficients.astype(np.float32) + offsets).astype(np.float64)
         errors, chances = -signs * logits[:count], expit(logits[count:])
         share = RARE + chances.sum() / background
-        value = importance @ np.logaddexp(0, errors) + RARITY * np.log(share / RARE) + coefficients @ coefficients / 2
-        slopes = [-signs * importance * expit(errors), RARITY / (share * background) * chances * (1 - chances)]
+        value = (
+            importance @ np.logaddexp(0, errors)
+            + RARITY * np.log(share / RARE)
+            + coefficients @ coefficients / 2
+        )
+        slopes = [
+            -signs * importance * expit(errors),
+            RARITY / (share * background) * chances * (1 - chances),
+        ]
         return value, (np.concatenate(slopes, dtype=np.float32) @ features + coefficients) * units
 
     result = minimize(loss, np.zeros(len(units)), jac=True, method="L-BFGS-B", tol=TOLERANCE)

@@ -38,7 +38,12 @@ def teach(vectors, answers, text, given, labels, random):
         shuffled = random.permutation(len(vectors))
         if model is not None:
             logits = model.decision_function(vectors)
-            feeds = [(np.argsort(-logits), 3), (np.argsort(abs(logits)), 3), (np.argsort(logits), 2), (shuffled, 2)]
+            feeds = [
+                (np.argsort(-logits), 3),
+                (np.argsort(abs(logits)), 3),
+                (np.argsort(logits), 2),
+                (shuffled, 2),
+            ]
         elif count > ROUND and not answers[labelled].any():
             feeds = [(hits, ROUND)]
         else:
