@@ -28,7 +28,7 @@ def open_container(source: BinaryIO) -> InputContainer:
     source.seek(0)
     formats = f"{VIDEO_FORMATS},{OTHER_VIDEO_FORMATS},{SOUND_FORMATS}"
     try:
-        return av.open(source, "r", container_options={"format_whitelist": formats}, metadata_errors="ignore")
+        return av.open(source, "r", container_options={"format_whitelist": formats})
     except av.FFmpegError as error:
         source.seek(0)
         raise UnreadableVideo(_why_not_opened(source.read(512))) from error
