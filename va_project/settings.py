@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "labeling.catalog",
     "labeling.review",
     "labeling.concepts",
+    "labeling.tracks",
     "labeling.exchange",
     "models_registry.drafts",
     "models_registry.versions",

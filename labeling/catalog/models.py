@@ -85,6 +85,9 @@ class Video(TenantModel):
     frames_analysed = models.IntegerField(default=0)
     clip_count = models.IntegerField(default=0)
     poster_frame = models.IntegerField(null=True)
+    still = models.BooleanField(default=False, help_text="A picture, held as footage of one frame.")
+    recorded_at = models.DateTimeField(null=True, help_text="When the first frame was taken.")
+    time_zone = models.CharField(default="UTC", help_text="Such as Europe/Berlin or +02:00.")
     created_at = models.DateTimeField(auto_now_add=True)
     deleted_at = models.DateTimeField(null=True)
 

@@ -39,6 +39,10 @@ def lock_project(project_id: int) -> Project:
     return Project.objects.select_for_update(no_key=True).get(pk=project_id)
 
 
+def lock_video(video_id: int) -> Video:
+    return Video.objects.select_for_update(no_key=True).get(pk=video_id)
+
+
 def clips_at(*, project_id: int, ordinals: Iterable[int]) -> dict[int, Clip]:
     found = live_clips().filter(project=project_id, ordinal__in=[int(each) for each in ordinals])
     return {clip.ordinal: clip for clip in found}

@@ -1,0 +1,45 @@
+"""When footage was recorded, by the clock on the wall beside the camera."""
+
+import re
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from labeling.catalog.models import Video
+from labeling.organizations import audit
+
+OFFSET = re.compile(r"[+-](0\d|1[0-4]):[0-5]\d")
+_zone_names = cache(available_timezones)
+
+
+def zone(name: str) -> tzinfo:
+    """Raises ValueError unless given a name such as Europe/Berlin or an offset such as +02:00."""
+    if OFFSET.fullmatch(name):
+        return datetime.strptime(name, "%z").tzinfo or UTC
+    if name not in _zone_names():
+        raise ValueError(f"“{name}” is not a time zone. Give one such as Europe/Berlin or +02:00.")
+    return ZoneInfo(name)
+
+
+def clock_time(video: Video, time_s: float) -> datetime | None:
+    """A moment of the video in its own time zone, if its start is known."""
+    if video.recorded_at is None:
+        return None
+    return (video.recorded_at.astimezone(UTC) + timedelta(seconds=time_s)).astimezone(zone(video.time_zone))
+
+
+def set_recording(*, video: Video, recorded_at: datetime | None, time_zone: str) -> None:
+    video.recorded_at, video.time_zone = recorded_at, time_zone
+    video.save(update_fields=["recorded_at", "time_zone"])
+    summary = f"Set the start of “{video.name}” to {clock_time(video, 0) or 'unknown'} ({time_zone})"
+    audit.record("video.recording", summary, project_id=video.project_id)
+
+
+def prefill(*, video_id: int, start: datetime | None) -> None:
+    """What the file says never replaces what a person entered."""
+    if start:
+        offset = start.strftime("%z")
+        name = f"{offset[:3]}:{offset[3:5]}" if start.utcoffset() else "UTC"
+        Video.objects.filter(pk=video_id, recorded_at=None).update(
+            recorded_at=start, time_zone=name if OFFSET.fullmatch(name) else "UTC"
+        )

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class TracksConfig(AppConfig):
+    name = "labeling.tracks"
+
+    def ready(self) -> None:
+        from labeling.tracks import statements  # noqa: F401  (subscribe to events)
