@@ -1,5 +1,6 @@
 """What all routes share: ids, paging and validation."""
 
+import math
 from typing import Any
 
 from rest_framework import serializers
@@ -12,6 +13,13 @@ MAX_PAGE = 1000
 class IdField(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=1, max_value=2**53, **options)
+
+
+class FiniteField(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if not math.isfinite(number := super().to_internal_value(data)):
+            self.fail("invalid")
+        return number
 
 
 class Pages(CursorPagination):

@@ -161,6 +161,8 @@ SPECTACULAR_SETTINGS = {
         "EventType": "labeling.exchange.models.EventType",
         "ExportFormat": "labeling.exchange.models.ExportFormat",
         "ImportFormat": "labeling.exchange.models.ImportFormat",
+        "FrameSize": "labeling.catalog.frames.Size",
+        "Statement": "labeling.tracks.models.Statement",
         "JobStatus": "labeling.jobs.models.JobStatus",
         "VideoStatus": "labeling.catalog.models.VideoStatus",
         "VersionStatus": "models_registry.versions.models.VersionStatus",
@@ -190,6 +192,7 @@ VA_MAX_IMPORT_CLIPS = env.int("VA_MAX_IMPORT_CLIPS", 600_000)
 VA_REQUESTS_PER_MINUTE = env.int("VA_REQUESTS_PER_MINUTE", 30_000)
 VA_SIGN_INS_PER_MINUTE = env.int("VA_SIGN_INS_PER_MINUTE", 10)
 VA_MAX_IMPORT_LABELS = env.int("VA_MAX_IMPORT_LABELS", 600_000)
+VA_MAX_TRACKED_FRAMES = env.int("VA_MAX_TRACKED_FRAMES", 1800)
 VA_MAX_IMPORT_BYTES = env.int("VA_MAX_IMPORT_BYTES", 256 * 2**20)
 VA_EXPORT_HOURS = env.float("VA_EXPORT_HOURS", 24)
 VA_WEBHOOK_TIMEOUT_SECONDS = env.float("VA_WEBHOOK_TIMEOUT_SECONDS", 15)

@@ -27,10 +27,14 @@ class Size(TextChoices):
 
 
 @dataclass(frozen=True)
-class Frame:
+class Moment:
     video: Video
     frame: int
     time_s: float
+
+
+@dataclass(frozen=True)
+class Frame(Moment):
     key: str
 
 
@@ -70,11 +74,10 @@ def pictures(*, video: Video, frames: Sequence[int], size: str) -> list[Frame]:
     return [Frame(video, frame, times[names[frame]], keys[frame]) for frame in frames]
 
 
-def frame_at(*, video: Video, time_s: float) -> tuple[int, float]:
+def frame_at(*, video: Video, time_s: float) -> Moment:
     """The frame on screen at that time, and when it appeared."""
     check_frames(video, [])
-    frame, shown_s = interactive.call("frame_at", video_id=video.pk, time_s=time_s)
-    return frame, shown_s
+    return Moment(video, *interactive.call("frame_at", video_id=video.pk, time_s=time_s))
 
 
 def times_of(*, video: Video, frames: Sequence[int]) -> list[float]:

@@ -34,6 +34,10 @@ class Project(TenantModel):
         return f"projects/{self.pk}/"
 
     @property
+    def boxes_topic(self) -> str:
+        return f"boxes:{self.pk}"
+
+    @property
     def current_space(self) -> "Space":
         """`space` is null only while the project is being made or purged."""
         assert self.space is not None

@@ -9,6 +9,7 @@ from labeling.catalog.models import Video
 from labeling.organizations import audit
 
 OFFSET = re.compile(r"[+-](0\d|1[0-4]):[0-5]\d")
+YEARS = range(1900, 2200)
 _zone_names = cache(available_timezones)
 
 
@@ -19,6 +20,17 @@ def zone(name: str) -> tzinfo:
     if name not in _zone_names():
         raise ValueError(f"“{name}” is not a time zone. Give one such as Europe/Berlin or +02:00.")
     return ZoneInfo(name)
+
+
+def in_zone(moment: datetime, where: tzinfo) -> datetime:
+    """Reads a time that has no offset by that zone's clock. Raises ValueError if it is none or two moments there."""
+    if moment.year not in YEARS:
+        raise ValueError(f"The year {moment.year} is not between {YEARS[0]} and {YEARS[-1]}.")
+    if moment.tzinfo is None and where.utcoffset(moment) != where.utcoffset(moment.replace(fold=1)):
+        raise ValueError(
+            f"The clocks changed around {moment} in {where}. Add its offset, as in {moment}+01:00."
+        )
+    return moment.replace(tzinfo=moment.tzinfo or where).astimezone(UTC)
 
 
 def clock_time(video: Video, time_s: float) -> datetime | None:
@@ -37,7 +49,7 @@ def set_recording(*, video: Video, recorded_at: datetime | None, time_zone: str)
 
 def prefill(*, video_id: int, start: datetime | None) -> None:
     """What the file says never replaces what a person entered."""
-    if start:
+    if start and start.year in YEARS:
         offset = start.strftime("%z")
         name = f"{offset[:3]}:{offset[3:5]}" if start.utcoffset() else "UTC"
         Video.objects.filter(pk=video_id, recorded_at=None).update(

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from labeling.catalog import upload_views, views
+from labeling.catalog import frame_views, upload_views, views
 
 urlpatterns = [
     path("encoders/", views.EncodersView.as_view()),
@@ -20,5 +20,8 @@ urlpatterns = [
     path("videos/<int:id>/restore/", views.RestoreVideoView.as_view()),
     path("videos/<int:id>/retry/", views.RetryVideoView.as_view()),
     path("videos/<int:id>/clips/", views.ClipsView.as_view()),
+    path("videos/<int:id>/frames/", frame_views.FramesView.as_view()),
+    path("videos/<int:id>/frame-at/", frame_views.FrameAtView.as_view()),
+    path("videos/<int:id>/recording/", frame_views.RecordingView.as_view()),
     path("clips/<int:id>/", views.ClipView.as_view()),
 ]

@@ -9,9 +9,14 @@ from labeling.catalog.serializers import ClipSerializer
 from labeling.concepts.models import Answer, Concept
 from labeling.concepts.selectors import counts_by_concept
 from labeling.concepts.services import Reply
-from labeling.organizations.serializers import UserSerializer
 from labeling.review.models import Guideline
-from labeling.review.serializers import AnnotationSerializer
+from labeling.review.serializers import (
+    MAX_RULES,
+    AnnotationSerializer,
+    NewTextGuidelineSerializer,
+    TextGuidelineSerializer,
+    TextRuleSerializer,
+)
 
 MAX_PHRASES = 20
 
@@ -119,8 +124,7 @@ class AgreementSerializer(serializers.Serializer):
     alpha = serializers.FloatField(allow_null=True, help_text="Krippendorff's: 1 is perfect, 0 is chance.")
 
 
-class RuleSerializer(serializers.Serializer):
-    text = serializers.CharField(max_length=2000)
+class RuleSerializer(TextRuleSerializer):
     clip = IdField(default=None, allow_null=True, help_text="An example.")
     answer = serializers.ChoiceField(Answer.choices, default=None, allow_null=True)
 
@@ -131,21 +135,12 @@ class ShownRuleSerializer(serializers.Serializer):
     answer = serializers.ChoiceField(Answer.choices, allow_null=True)
 
 
-class NewGuidelineSerializer(serializers.Serializer):
-    based_on = serializers.IntegerField(
-        min_value=0, help_text="The number of the version that you edited, or 0."
-    )
-    text = serializers.CharField(allow_blank=True, max_length=20_000)
-    rules = serializers.ListField(child=RuleSerializer(), max_length=200)
+class NewGuidelineSerializer(NewTextGuidelineSerializer):
+    rules = serializers.ListField(child=RuleSerializer(), max_length=MAX_RULES)
 
 
-class GuidelineSerializer(serializers.ModelSerializer):
-    author = UserSerializer()
+class GuidelineSerializer(TextGuidelineSerializer):
     rules = serializers.SerializerMethodField()
-
-    class Meta:
-        model = Guideline
-        fields = ["id", "number", "text", "rules", "author", "created_at"]
 
     @extend_schema_field(ShownRuleSerializer(many=True))
     def get_rules(self, guideline: Guideline) -> Any:

@@ -14,8 +14,7 @@ from labeling.concepts import selectors, serializers, services
 from labeling.concepts.models import Concept, Label
 from labeling.errors import Conflict
 from labeling.organizations.models import Role
-from labeling.review.models import Guideline, Revision
-from labeling.review.serializers import RevisionSerializer
+from labeling.review.views import Guidelines, History
 
 
 class UnderConcept(Under):
@@ -108,13 +107,10 @@ class AnswerView(UnderConcept):
         )
 
 
-class RevisionsView(ListUnder, generics.ListAPIView):
+class RevisionsView(History):
     """A label's history, newest first."""
 
-    serializer_class = RevisionSerializer
-    queryset = Revision.objects.select_related("author", "sign_off__reviewer")
     parents = Label.objects.all()
-    parent_field = parent_key = "subject"
 
 
 class AgreementView(UnderConcept):
@@ -125,13 +121,10 @@ class AgreementView(UnderConcept):
         return Response(selectors.agreement(concept=self.concept))
 
 
-class GuidelinesView(UnderConcept, ListUnder, generics.ListAPIView):
+class GuidelinesView(UnderConcept, Guidelines):
     """Every version of a concept's guidelines; the first is current."""
 
     serializer_class = serializers.GuidelineSerializer
-    queryset = Guideline.objects.select_related("author")
-    parent_field = parent_key = "topic"
-    write_role = Role.REVIEWER
 
     @extend_schema(request=serializers.NewGuidelineSerializer)
     def post(self, request: Request, id: int) -> Response:

@@ -1,6 +1,5 @@
 """Finding the clip that a row of a file means."""
 
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from labeling.catalog.models import Clip, Video
 from labeling.catalog.selectors import live_videos
 from labeling.exchange.label_file import Row
+from labeling.table_file import comparable
 
 # A start that was rounded down must not fall into the clip before. Less than a frame at 50 a second.
 ROUNDING_S = 0.015
@@ -22,11 +22,6 @@ class Span(NamedTuple):
     start_s: float
     end_s: float
     clip_id: int
-
-
-def comparable(name: str) -> str:
-    """The same for names that look alike: accents as macOS spells them, wide letters, other kinds of space."""
-    return " ".join(unicodedata.normalize("NFKC", name).split())
 
 
 class ClipFinder:

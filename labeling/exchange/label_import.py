@@ -10,10 +10,11 @@ from django.conf import settings
 from labeling.concepts import services as concepts
 from labeling.concepts.models import Concept
 from labeling.concepts.selectors import live_concepts
-from labeling.exchange.clip_finder import ClipFinder, NoClip, comparable
+from labeling.exchange.clip_finder import ClipFinder, NoClip
 from labeling.exchange.imports import Destination, Outcome
-from labeling.exchange.label_file import BadFile, Row, read_rows
+from labeling.exchange.label_file import Row, read_rows
 from labeling.jobs.claims import JobFailed
+from labeling.table_file import BadFile, comparable
 
 SOURCE = "import"
 MAX_CONCEPTS = 1000

@@ -1,4 +1,3 @@
-import codecs
 import re
 from typing import Any
 
@@ -14,6 +13,7 @@ from labeling.exchange.imports import SKIPS_NAMED
 from labeling.exchange.models import Bucket, Delivery, EventType, Export, ExportFormat, ImportFormat, Webhook
 from labeling.jobs.serializers import JobSerializer
 from labeling.organizations.serializers import UserSerializer
+from labeling.table_file import EncodingField
 
 MIN_SYNC_MINUTES = 5
 HOST = re.compile(r"[\w.:-]+")
@@ -60,14 +60,7 @@ class ExportSerializer(serializers.ModelSerializer):
 class NewImportSerializer(serializers.Serializer):
     format = serializers.ChoiceField(ImportFormat.choices, default=ImportFormat.CSV)
     video = IdField(default=None, allow_null=True, help_text="For rows that name no video.")
-    encoding = serializers.CharField(default="utf-8", max_length=40, help_text="Such as cp1252 or utf-16.")
-
-    def validate_encoding(self, name: str) -> str:
-        try:
-            "a".encode(name)
-        except (LookupError, UnicodeError):
-            raise serializers.ValidationError(f"There is no text encoding named “{name}”.") from None
-        return codecs.lookup(name).name
+    encoding = EncodingField()
 
 
 class ImportResultSerializer(serializers.Serializer):

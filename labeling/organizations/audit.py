@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from labeling.organizations.access import Access
-from labeling.organizations.models import AuditEvent
+from labeling.organizations.models import AuditEvent, User
 
 _actor: ContextVar[Access | None] = ContextVar("actor", default=None)
 
@@ -19,10 +19,15 @@ def acting_as(access: Access) -> Iterator[None]:
         _actor.reset(token)
 
 
+def actor() -> User | None:
+    access = _actor.get()
+    return access.user if access else None
+
+
 def record(action: str, summary: str, *, project_id: int | None = None) -> None:
     access = _actor.get()
     AuditEvent.objects.create(
-        actor=access.user if access else None,
+        actor=actor(),
         token_name=access.token.name if access and access.token else "",
         project_id=project_id,
         action=action,

@@ -4,7 +4,9 @@ from rest_framework import serializers
 
 from labeling.api import MAX_PAGE, IdField
 from labeling.organizations.serializers import UserSerializer
-from labeling.review.models import Revision, SignOff, Verdict
+from labeling.review.models import Guideline, Revision, SignOff, Verdict
+
+MAX_RULES = 200
 
 
 class SignOffSerializer(serializers.ModelSerializer):
@@ -47,3 +49,24 @@ class VerdictSerializer(serializers.Serializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         attrs["revision_ids"] = attrs.pop("revisions")
         return attrs
+
+
+class TextRuleSerializer(serializers.Serializer):
+    text = serializers.CharField(max_length=2000)
+
+
+class NewTextGuidelineSerializer(serializers.Serializer):
+    based_on = serializers.IntegerField(
+        min_value=0, help_text="The number of the version that you edited, or 0."
+    )
+    text = serializers.CharField(allow_blank=True, max_length=20_000)
+    rules = serializers.ListField(child=TextRuleSerializer(), max_length=MAX_RULES)
+
+
+class TextGuidelineSerializer(serializers.ModelSerializer):
+    author = UserSerializer()
+    rules: Any = TextRuleSerializer(many=True)
+
+    class Meta:
+        model = Guideline
+        fields = ["id", "number", "text", "rules", "author", "created_at"]

@@ -5,4 +5,4 @@ class TracksConfig(AppConfig):
     name = "labeling.tracks"
 
     def ready(self) -> None:
-        from labeling.tracks import statements  # noqa: F401  (subscribe to events)
+        from labeling.tracks import following, sampling, statements  # noqa: F401  (subscribe to events)

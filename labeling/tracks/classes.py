@@ -10,6 +10,9 @@ from labeling.catalog.selectors import lock_project
 from labeling.catalog.services import unique_name
 from labeling.errors import Refusal
 from labeling.organizations import audit
+from labeling.organizations.models import User
+from labeling.review import services as review
+from labeling.review.models import Guideline
 from labeling.tracks import checking
 from labeling.tracks.models import ObjectClass
 from labeling.tracks.selectors import live_classes
@@ -19,18 +22,25 @@ MAX_ATTRIBUTES = 50
 MAX_VALUES = 200
 # Okabe and Ito's colours, which colour-blind people can tell apart.
 COLORS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2")
+FIRST_RULE = (
+    "Box an object that is partly out of frame only while at least half of it shows, "
+    "and end its box at the picture's edge."
+)
 Attribute = dict[str, Any]
 
 
 def create_class(
     *, project: Project, name: str, color: str = "", attributes: Sequence[Attribute] = (), **more: Any
 ) -> ObjectClass:
+    lock_project(project.pk)
     color = color or COLORS[ObjectClass.objects.filter(project=project).count() % len(COLORS)]
     with unique_name("class", name):
         made = ObjectClass.objects.create(
             project=project, name=name, color=color, attributes=attributes, accepted=attributes, **more
         )
     audit.record("class.made", f"Made the class “{name}”", project_id=project.pk)
+    if (author := audit.actor()) and not review.current_guideline(project.boxes_topic):
+        save_guideline(project=project, author=author, based_on=0, text="", rules=[{"text": FIRST_RULE}])
     return made
 
 
@@ -55,6 +65,11 @@ def set_deleted(*, object_class: ObjectClass, deleted: bool) -> None:
     done = "deleted" if deleted else "restored"
     summary = f"{done.title()} the class “{object_class.name}”"
     audit.record(f"class.{done}", summary, project_id=object_class.project_id)
+
+
+def save_guideline(*, project: Project, author: User, **version: Any) -> Guideline:
+    lock_project(project.pk)
+    return review.save_guideline(project_id=project.pk, topic=project.boxes_topic, author=author, **version)
 
 
 def ensure_classes(
@@ -86,11 +101,18 @@ def _joined(held: Sequence[Attribute], more: Sequence[Attribute]) -> list[Attrib
     return list(joined.values())
 
 
+def accepted(object_class: ObjectClass, attributes: Mapping[str, str]) -> dict[str, str]:
+    """Those of the attributes that the class takes."""
+    allowed = {each["name"]: each["values"] for each in object_class.accepted} if attributes else {}
+    return {
+        name: value
+        for name, value in attributes.items()
+        if name in allowed and (value in allowed[name] or not allowed[name])
+    }
+
+
 def check_attributes(*, object_class: ObjectClass, state: State) -> None:
-    accepted = {each["name"]: each["values"] for each in object_class.accepted}
     for attributes in [state.attributes, *(keyframe.attributes for keyframe in state.keyframes)]:
-        for name, value in attributes.items():
-            if name not in accepted:
-                raise Refusal("bad_attribute", f"The class “{object_class.name}” has no attribute “{name}”.")
-            if accepted[name] and value not in accepted[name]:
-                raise Refusal("bad_attribute", f"“{value}” is not a value of the attribute “{name}”.")
+        if refused := sorted(attributes.keys() - accepted(object_class, attributes).keys()):
+            fault = f"has no attribute “{refused[0]}” with the value “{attributes[refused[0]]}”"
+            raise Refusal("bad_attribute", f"The class “{object_class.name}” {fault}.")

@@ -131,6 +131,7 @@ class Sample(TenantModel):
     kept = models.BooleanField()
     reason = models.CharField()
     detail = models.CharField(default="")
+    spot = ArrayField(models.FloatField(), null=True)
     decided = models.BooleanField(default=False, help_text="A person dropped or restored it, which stands.")
 
     class Meta:

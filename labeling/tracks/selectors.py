@@ -1,8 +1,11 @@
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, Q, QuerySet
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Cast, Least
 
 from labeling.catalog.models import Project, Video
 from labeling.review.models import APPROVED, REJECTED, UNSIGNED
@@ -33,6 +36,33 @@ def tracks_between(*, video_id: int, start: int, stop: int) -> QuerySet[Track]:
     return live_tracks().filter(video=video_id, first_frame__lt=stop, last_frame__gte=start)
 
 
+def tracks_on(*, video_id: int, frames: Sequence[int]) -> QuerySet[Track]:
+    """Those whose extent takes in one of these ascending frames."""
+    around = tracks_between(video_id=video_id, start=frames[0], stop=frames[-1] + 1)
+    if frames[-1] - frames[0] < len(frames):
+        return around
+    # Between scattered frames lie many tracks whose revisions need not be read.
+    extents = around.values_list("pk", "first_frame", "last_frame")
+    return live_tracks().filter(
+        pk__in=[pk for pk, first, last in extents if bisect_left(frames, first) < bisect_right(frames, last)]
+    )
+
+
+def by_frame(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """Adds `place`, one number that orders by video and frame, as a page's cursor needs."""
+    return rows.select_related("video").annotate(place=_place(F("video_id") * 2**31 + F("frame")))
+
+
+def by_suspicion(tracks: QuerySet[Track]) -> QuerySet[Any]:
+    """Adds `place`, which orders likely mistakes first and then by age."""
+    rank = Cast(Least(F("suspicion"), 1000.0) * 1000, BigIntegerField())
+    return tracks.select_related("video").annotate(place=_place(F("pk") - rank * 2**42))
+
+
+def _place(number: Combinable) -> ExpressionWrapper:
+    return ExpressionWrapper(number, BigIntegerField())
+
+
 def _trusted(project: Project) -> Q:
     return (APPROVED | UNSIGNED) if project.solo else APPROVED
 
@@ -50,8 +80,7 @@ def boxes_by_frame(*, video_id: int, frames: Iterable[int]) -> dict[int, list[tu
     """Every box on each of these frames, signed or not, by ascending frame."""
     found: dict[int, list[tuple[Track, Placed]]] = {frame: [] for frame in sorted(frames)}
     if wanted := list(found):
-        around = tracks_between(video_id=video_id, start=wanted[0], stop=wanted[-1] + 1)
-        tracks = list(in_full(around).order_by("pk"))
+        tracks = list(in_full(tracks_on(video_id=video_id, frames=wanted)).order_by("pk"))
         for track, boxes in zip(tracks, boxes_of([each.state for each in tracks], wanted), strict=True):
             for placed in boxes:
                 found[placed.frame].append((track, placed))

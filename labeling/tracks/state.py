@@ -1,6 +1,7 @@
 """What one revision of a track holds."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -42,8 +43,11 @@ class Part(NamedTuple):
 S = TypeVar("S", Span, Part)
 
 
-def clipped(spans: Iterable[S], start: int, stop: int) -> list[S]:
-    cut = (each._replace(start=max(each.start, start), stop=min(each.stop, stop)) for each in spans)
+def clipped(spans: Sequence[S], start: int, stop: int) -> list[S]:
+    """What lies between start and stop of these ascending spans."""
+    first = bisect_right(spans, start, key=lambda each: each.stop)
+    among = spans[first : bisect_left(spans, stop, key=lambda each: each.start)]
+    cut = (each._replace(start=max(each.start, start), stop=min(each.stop, stop)) for each in among)
     return [each for each in cut if each.start < each.stop]
 
 

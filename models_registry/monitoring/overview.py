@@ -8,6 +8,7 @@ from django.db.models import Count
 from labeling.catalog.models import Project, VideoStatus
 from labeling.catalog.selectors import live_videos
 from labeling.concepts.selectors import counts_by_concept, live_concepts
+from labeling.tracks.selectors import backlog
 from models_registry.monitoring.models import Watch
 from models_registry.versions.models import Deployment, VersionStatus
 
@@ -29,6 +30,7 @@ def overview(projects: list[Project]) -> list[dict[str, Any]]:
         live_videos().filter(project__in=projects).values_list("project", "status").annotate(Count("pk"))
     )
     videos = {(project, status): count for project, status, count in by_status}
+    unsigned = backlog(projects)
     rows: dict[int, list[dict[str, Any]]] = defaultdict(list)
     for concept in concepts:
         watch = watches.get(concept.pk)
@@ -48,7 +50,7 @@ def overview(projects: list[Project]) -> list[dict[str, Any]]:
             "videos": {status: videos.get((project.pk, status), 0) for status in VideoStatus.values},
             "review_backlog": 0
             if project.solo
-            else sum(row["counts"]["unsigned"] for row in rows[project.pk]),
+            else unsigned[project.pk] + sum(row["counts"]["unsigned"] for row in rows[project.pk]),
             "concepts": rows[project.pk],
         }
         for project in projects
