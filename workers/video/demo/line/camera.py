@@ -58,7 +58,7 @@ class Camera:
         luma[
             round((self._look.belt_y + 3) * self._scale) : round((self._look.belt_y + 16) * self._scale)
         ] += slats.astype(np.uint8) * 24
-        top, left = divmod(Random(frame).randrange(NOISE_ROWS**2), NOISE_ROWS)
+        top, left = divmod(Random(int(frame)).randrange(NOISE_ROWS**2), NOISE_ROWS)
         cv2.add(luma, self._noise[top : top + height, left : left + width], luma, dtype=cv2.CV_8U)
         return picture
 
