@@ -160,6 +160,8 @@ SPECTACULAR_SETTINGS = {
         "DeliveryStatus": "labeling.exchange.models.DeliveryStatus",
         "EventType": "labeling.exchange.models.EventType",
         "ExportFormat": "labeling.exchange.models.ExportFormat",
+        "BoxFormat": "labeling.exchange.models.BoxFormat",
+        "AnyExportFormat": "labeling.exchange.models.ANY_EXPORT_FORMAT",
         "ImportFormat": "labeling.exchange.models.ImportFormat",
         "FrameSize": "labeling.catalog.frames.Size",
         "Statement": "labeling.tracks.models.Statement",
@@ -194,6 +196,9 @@ VA_SIGN_INS_PER_MINUTE = env.int("VA_SIGN_INS_PER_MINUTE", 10)
 VA_MAX_IMPORT_LABELS = env.int("VA_MAX_IMPORT_LABELS", 600_000)
 VA_MAX_TRACKED_FRAMES = env.int("VA_MAX_TRACKED_FRAMES", 1800)
 VA_MAX_IMPORT_BYTES = env.int("VA_MAX_IMPORT_BYTES", 256 * 2**20)
+VA_MAX_IMPORT_BOXES = env.int("VA_MAX_IMPORT_BOXES", 1_000_000)
+VA_MAX_IMPORT_ZIP_BYTES = env.int("VA_MAX_IMPORT_ZIP_BYTES", 20 * 2**30)
+VA_MAX_IMPORT_FILES = env.int("VA_MAX_IMPORT_FILES", 200_000)
 VA_EXPORT_HOURS = env.float("VA_EXPORT_HOURS", 24)
 VA_WEBHOOK_TIMEOUT_SECONDS = env.float("VA_WEBHOOK_TIMEOUT_SECONDS", 15)
 # Private networks that webhooks and buckets may be in.

@@ -5,4 +5,4 @@ class ExchangeConfig(AppConfig):
     name = "labeling.exchange"
 
     def ready(self) -> None:
-        from labeling.exchange import buckets, webhooks  # noqa: F401  (they subscribe to events)
+        from labeling.exchange import buckets, imports, webhooks  # noqa: F401  (they subscribe to events)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from labeling.catalog.models import Clip, Video
@@ -22,6 +23,17 @@ class Span(NamedTuple):
     start_s: float
     end_s: float
     clip_id: int
+
+
+def spellings(typed: Iterable[str], present: Collection[str]) -> dict[str, str]:
+    """The name that each spelling means: one that is present, in any case, or else the first lookalike."""
+    known = {comparable(name).casefold(): name for name in present}
+    names: dict[str, str] = {}
+    new: dict[str, str] = {}
+    for each in dict.fromkeys(typed):
+        alike = comparable(each)
+        names[each] = each if each in present else known.get(alike.casefold()) or new.setdefault(alike, each)
+    return names
 
 
 class ClipFinder:

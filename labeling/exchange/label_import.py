@@ -10,33 +10,28 @@ from django.conf import settings
 from labeling.concepts import services as concepts
 from labeling.concepts.models import Concept
 from labeling.concepts.selectors import live_concepts
-from labeling.exchange.clip_finder import ClipFinder, NoClip
-from labeling.exchange.imports import Destination, Outcome
+from labeling.exchange.clip_finder import ClipFinder, NoClip, spellings
+from labeling.exchange.imports import SOURCE, Destination, Outcome
 from labeling.exchange.label_file import Row, read_rows
-from labeling.jobs.claims import JobFailed
-from labeling.table_file import BadFile, comparable
+from labeling.table_file import BadFile
 
-SOURCE = "import"
 MAX_CONCEPTS = 1000
 LABELS_A_CALL = 5000
 
 
-def read_labels(file: BinaryIO, encoding: str) -> Callable[[Destination], Outcome]:
-    try:
-        rows = read_rows(file, encoding=encoding, max_rows=settings.VA_MAX_IMPORT_LABELS)
-    except BadFile as error:
-        raise JobFailed(str(error)) from error
+def read_labels(file: BinaryIO, encoding: str, into: Destination) -> Callable[[], Outcome]:
+    rows = read_rows(file, encoding=encoding, max_rows=settings.VA_MAX_IMPORT_LABELS)
     if len({row.concept for row in rows}) > MAX_CONCEPTS:
-        raise JobFailed(
+        raise BadFile(
             f"The file names more than {MAX_CONCEPTS:,} concepts. Is the right column headed “concept”?"
         )
-    return partial(_save, rows)
+    return partial(_save, rows, into)
 
 
 def _save(rows: list[Row], into: Destination) -> Outcome:
     finder = ClipFinder(project_id=into.project.pk, rows=rows, default_video=into.video)
     present = {each.name: each for each in live_concepts().filter(project=into.project)}
-    names = _concept_names(rows, present)
+    names = spellings((row.concept for row in rows), present)
     found: dict[str, dict[int, list[Row]]] = defaultdict(lambda: defaultdict(list))
     skips: list[tuple[int, str]] = []
     for row in rows:
@@ -61,19 +56,6 @@ def _save(rows: list[Row], into: Destination) -> Outcome:
     for line, message in sorted(skips):
         outcome.skip(f"Line {line}", message)
     return outcome
-
-
-def _concept_names(rows: list[Row], present: dict[str, Concept]) -> dict[str, str]:
-    """The concept that each spelling means: one of the project's in any case, or else the file's first lookalike."""
-    known = {comparable(name).casefold(): name for name in present}
-    names: dict[str, str] = {}
-    new: dict[str, str] = {}
-    for typed in dict.fromkeys(row.concept for row in rows):
-        alike = comparable(typed)
-        names[typed] = (
-            typed if typed in present else known.get(alike.casefold()) or new.setdefault(alike, typed)
-        )
-    return names
 
 
 def _agreed(by_clip: dict[int, list[Row]], skips: list[tuple[int, str]]) -> list[tuple[int, str | None]]:

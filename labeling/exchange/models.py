@@ -9,6 +9,7 @@ from labeling.organizations.models import TenantModel, User, tenant_constraints
 class ExportContent(models.TextChoices):
     SCORES = "scores"
     LABELS = "labels"
+    BOXES = "boxes"
 
 
 class ExportFormat(models.TextChoices):
@@ -16,8 +17,26 @@ class ExportFormat(models.TextChoices):
     PARQUET = "parquet"
 
 
+class BoxFormat(models.TextChoices):
+    COCO = "coco"
+    YOLO = "yolo"
+    MOT = "mot"
+    CVAT_IMAGES = "cvat-images"
+    CVAT_VIDEO = "cvat-video"
+    LABELSTUDIO_IMAGES = "labelstudio-images"
+    LABELSTUDIO_VIDEO = "labelstudio-video"
+
+
+ANY_EXPORT_FORMAT = ExportFormat.choices + BoxFormat.choices
+
+
 class ImportFormat(models.TextChoices):
     CSV = "csv"
+    COCO = "coco"
+    YOLO = "yolo"
+    MOT = "mot"
+    CVAT = "cvat"
+    LABELSTUDIO = "labelstudio"
 
 
 class Export(TenantModel):
@@ -27,16 +46,19 @@ class Export(TenantModel):
     job = models.OneToOneField(Job, models.CASCADE, related_name="+")
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     what = models.CharField(choices=ExportContent)
-    format = models.CharField(choices=ExportFormat)
+    format = models.CharField(choices=ANY_EXPORT_FORMAT)
     options = models.JSONField()
     rows = models.BigIntegerField(null=True)
+    summary = models.JSONField(null=True)
     size = models.BigIntegerField(null=True, help_text="In bytes.")
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField()
 
     @property
     def file_name(self) -> str:
-        return f"{self.what}.{self.format}"
+        return (
+            f"boxes-{self.format}.zip" if self.what == ExportContent.BOXES else f"{self.what}.{self.format}"
+        )
 
     @property
     def key(self) -> str:

@@ -44,5 +44,9 @@ def escaped(column: pa.Array) -> pa.Array:
     )
 
 
+def escaped_cell(cell: str) -> str:
+    return f"'{cell}" if re.match(FORMULA, cell) else cell
+
+
 def unescaped(cell: str) -> str:
     return cell[1:] if ESCAPED.match(cell) else cell

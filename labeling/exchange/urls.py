@@ -5,6 +5,7 @@ from labeling.exchange import bucket_views, views, webhook_views
 urlpatterns = [
     path("projects/<int:id>/exports/", views.ExportsView.as_view()),
     path("projects/<int:id>/exports/labels/", views.LabelExportView.as_view()),
+    path("projects/<int:id>/exports/boxes/", views.BoxExportView.as_view()),
     path("exports/<int:id>/", views.ExportView.as_view()),
     path("uploads/<int:id>/import/", views.StartImportView.as_view()),
     path("imports/<int:id>/", views.ImportView.as_view()),

@@ -50,6 +50,15 @@ class LabelExportView(StartsExport):
         return self.start(ExportContent.LABELS, **asked)
 
 
+class BoxExportView(StartsExport):
+    @extend_schema(request=serializers.BoxExportSerializer, responses={202: serializers.ExportSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Start writing the project's signed-off boxes, or all of them, to a zip with their images."""
+        asked = validated(serializers.BoxExportSerializer, request.data)
+        imports.check_video(project_id=self.project.pk, video_id=asked["video"])
+        return self.start(ExportContent.BOXES, **asked)
+
+
 class StartImportView(UploadRoutes):
     @extend_schema(request=serializers.NewImportSerializer, responses={202: serializers.ImportSerializer})
     def post(self, request: Request, id: int) -> Response:

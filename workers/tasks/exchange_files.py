@@ -1,36 +1,45 @@
-"""Exports and imports. A format is one module, with a line in WRITERS or READERS."""
+"""Exports and imports."""
 
+import io
 import mimetypes
+import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
 from botocore.exceptions import ClientError
+from django.conf import settings
 
 from labeling import storage
 from labeling.catalog.models import Upload
 from labeling.catalog.selectors import live_videos
+from labeling.errors import Refusal
 from labeling.exchange import job_kinds
 from labeling.exchange.exports import Writer, Writing
-from labeling.exchange.imports import Destination, Reader
+from labeling.exchange.formats import registry
+from labeling.exchange.formats.archive import Archive, Limits
+from labeling.exchange.imports import Destination, storable
 from labeling.exchange.label_export import write_labels
 from labeling.exchange.label_import import read_labels
-from labeling.exchange.models import Export, ExportContent, ExportFormat, ImportFormat
+from labeling.exchange.models import Export, ExportContent, ImportFormat
 from labeling.jobs.claims import Claim, JobFailed
 from labeling.jobs.models import Job
 from labeling.organizations import audit
 from labeling.organizations.access import Access
 from labeling.organizations.models import Member
+from labeling.table_file import BadFile
 from models_registry.scores.export import write_scores
+from workers.tasks.box_archives import write_boxes
+from workers.tasks.box_uploads import read_boxes
 from workers.tasks.runner import job
 
-WRITERS: dict[tuple[str, str], Writer] = {
-    (ExportContent.SCORES, ExportFormat.CSV): write_scores,
-    (ExportContent.SCORES, ExportFormat.PARQUET): write_scores,
-    (ExportContent.LABELS, ExportFormat.CSV): write_labels,
-    (ExportContent.LABELS, ExportFormat.PARQUET): write_labels,
+WRITERS: dict[str, Writer] = {
+    ExportContent.SCORES: write_scores,
+    ExportContent.LABELS: write_labels,
+    ExportContent.BOXES: write_boxes,
 }
-READERS: dict[str, Reader] = {ImportFormat.CSV: read_labels}
 
 
 @job(job_kinds.EXPORT)
@@ -39,11 +48,11 @@ def write_export(claim: Claim) -> None:
         export = Export.objects.select_related("project").get(job=claim.job)
     with tempfile.NamedTemporaryFile() as file:
         path = Path(file.name)
-        rows = WRITERS[export.what, export.format](Writing(export, path, claim.scope, claim.report))
+        rows = WRITERS[export.what](Writing(export, path, claim.scope, claim.report))
         size = path.stat().st_size
         storage.put_file(export.key, path, mimetypes.guess_type(export.key)[0] or "application/octet-stream")
     with claim.finishing():
-        Export.objects.filter(pk=export.pk).update(rows=rows, size=size)
+        Export.objects.filter(pk=export.pk).update(rows=rows, size=size, summary=export.summary)
 
 
 @job(job_kinds.REMOVE_EXPORT)
@@ -59,21 +68,66 @@ def remove_export(claim: Claim, export: int) -> None:
 
 @job(job_kinds.IMPORT)
 def import_annotations(
-    claim: Claim, upload: int, author: int, format: str, encoding: str, video: int | None
+    claim: Claim,
+    upload: int,
+    author: int,
+    format: str | None,
+    encoding: str,
+    video: int | None,
+    first_frame: int | None,
 ) -> None:
     with claim.scope():
         file = Upload.objects.select_related("project").get(pk=upload)
         member = Member.objects.filter(organization=claim.job.organization_id, user=author).first()
-    if member is None:
-        raise JobFailed("The person who started this import has left the organization.")
-    try:
-        save = READERS[format](storage.open_object(file.key, file.size), encoding)
-    except ClientError as error:
-        if error.response["Error"]["Code"] != "NoSuchKey":
-            raise
-        raise JobFailed("An uploaded file is kept for a day. Upload it again.") from error
-    with claim.finishing(), audit.acting_as(Access(member)):
-        outcome = save(Destination(file.project, member.user, live_videos().filter(pk=video or 0).first()))
-        counts = f"{outcome.labels} labels ({outcome.replaced} replaced an answer), {outcome.skipped} skipped"
-        audit.record("import.done", f"Imported “{file.name}”: {counts}", project_id=file.project_id)
-        claim.job.result = asdict(outcome)
+        if member is None:
+            raise JobFailed("The person who started this import has left the organization.")
+        into = Destination(
+            file.project, member.user, live_videos().filter(pk=video or 0).first(), first_frame
+        )
+    with _opened(file, encoding) as archive:
+        format = format or registry.recognise(archive) or ImportFormat.CSV
+        if format == ImportFormat.CSV:
+            save = read_labels(io.BytesIO(archive.content(_table_in(archive))), encoding, into)
+        else:
+            save = read_boxes(archive, format, into, claim)
+        with claim.finishing(), audit.acting_as(Access(member)):
+            outcome = save()
+            saved = (
+                f"{outcome.labels} labels ({outcome.replaced} replaced an answer)"
+                if format == ImportFormat.CSV
+                else f"{outcome.boxes} boxes"
+            )
+            summary = f"Imported “{file.name}”: {saved}, {outcome.skipped} skipped"
+            audit.record("import.done", summary, project_id=file.project_id)
+            claim.job.result = asdict(outcome) | {"format": format}
+
+
+@contextmanager
+def _opened(file: Upload, encoding: str) -> Iterator[Archive]:
+    limits = Limits(
+        files=settings.VA_MAX_IMPORT_FILES,
+        text_bytes=settings.VA_MAX_IMPORT_BYTES,
+        unpacked_bytes=settings.VA_MAX_IMPORT_ZIP_BYTES,
+        rows=settings.VA_MAX_IMPORT_BOXES,
+    )
+    with tempfile.TemporaryFile() as local:
+        try:
+            shutil.copyfileobj(storage.open_object(file.key, file.size), local, storage.BLOCK_BYTES)
+        except ClientError as error:
+            if error.response["Error"]["Code"] != "NoSuchKey":
+                raise
+            raise JobFailed("An uploaded file is kept for a day. Upload it again.") from error
+        try:
+            yield Archive(local, name=file.name, encoding=encoding, limits=limits)
+        except (BadFile, Refusal) as error:
+            raise JobFailed(storable(str(error))) from error
+
+
+def _table_in(archive: Archive) -> str:
+    """The file of labels, where no format of boxes was recognised."""
+    tables = archive.of_kind(".csv", "")
+    if len(tables) != 1 or archive.opening(tables[0]).startswith(("<", "{", "[")):
+        raise BadFile(
+            f"{archive.name} is not COCO, YOLO, MOT, CVAT XML or Label Studio JSON, nor one CSV file of labels."
+        )
+    return tables[0]

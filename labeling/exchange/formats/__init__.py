@@ -1,0 +1,1 @@
+"""Files of boxes, as other tools read and write them. Nothing here knows the database."""
