@@ -65,6 +65,12 @@ def get(key: str) -> bytes:
     return client().get_object(**address(key))["Body"].read()
 
 
+def keys_in(prefix: str) -> list[str]:
+    bucket, full = address(prefix).values()
+    pages = client().get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=full)
+    return [prefix + item["Key"].removeprefix(full) for page in pages for item in page.get("Contents", [])]
+
+
 def delete_folder(prefix: str) -> None:
     """Remove every object, and every unfinished upload, whose key starts with `prefix`."""
     bucket, full = address(prefix).values()

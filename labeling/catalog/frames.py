@@ -54,6 +54,10 @@ def cache_folder(video: Video) -> str:
     return f"{video.folder}frames/{timezone.now():%F}/"
 
 
+def picture_key(folder: str, size: str, frame: int) -> str:
+    return f"{folder}{size}/{frame}.jpg"
+
+
 def expire_later(folder: str) -> None:
     jobs.enqueue_once(job_kinds.DELETE_OBJECTS, project_id=None, delay=KEPT, prefix=folder)
 
@@ -62,7 +66,7 @@ def pictures(*, video: Video, frames: Sequence[int], size: str) -> list[Frame]:
     """These ascending frames as JPEGs."""
     check_frames(video, frames)
     folder = cache_folder(video)
-    keys = {frame: f"{folder}{size}/{frame}.jpg" for frame in frames}
+    keys = {frame: picture_key(folder, size, frame) for frame in frames}
     # Ids repeat between databases; the file's key does not.
     names = {frame: f"frame:{video.organization_id}:{video.source_key}:{key}" for frame, key in keys.items()}
     times = cache.get_many(names.values())

@@ -47,8 +47,10 @@ def set_recording(*, video: Video, recorded_at: datetime | None, time_zone: str)
     audit.record("video.recording", summary, project_id=video.project_id)
 
 
-def prefill(*, video_id: int, start: datetime | None) -> None:
-    """What the file says never replaces what a person entered."""
+def save_found(*, video_id: int, still: bool, start: datetime | None) -> None:
+    """What the file says of its start never replaces what a person entered."""
+    if still:
+        Video.objects.filter(pk=video_id).update(still=True)
     if start and start.year in YEARS:
         offset = start.strftime("%z")
         name = f"{offset[:3]}:{offset[3:5]}" if start.utcoffset() else "UTC"

@@ -51,13 +51,13 @@ def start(*, project: Project) -> None:
     lock_project(project.pk)
     if running_jobs(project.pk).exists():
         return
-    videos = list(
-        live_videos().filter(project=project, frame_count__isnull=False).values_list("pk", flat=True)
-    )
-    if not videos:
+    indexed = live_videos().filter(project=project, frame_count__isnull=False)
+    if not (stills := dict(indexed.values_list("pk", "still"))):
         raise Conflict("no_videos", "This project has no video to sample yet. Upload one.")
-    _update(project.pk, videos=videos, started_at=timezone.now(), error="")
-    jobs.enqueue_many(job_kinds.PLAN_SURVEY, [{"video": video} for video in videos], project_id=project.pk)
+    _update(project.pk, videos=list(stills), started_at=timezone.now(), error="")
+    plans = [{"video": video} for video, still in stills.items() if not still]
+    if not jobs.enqueue_many(job_kinds.PLAN_SURVEY, plans, project_id=project.pk):
+        jobs.enqueue(job_kinds.CHOOSE, project_id=project.pk)
     audit.record("sampling.started", f"Started sampling “{project.name}”", project_id=project.pk)
 
 

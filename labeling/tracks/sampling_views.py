@@ -47,7 +47,7 @@ class SampleSerializer(MomentSerializer):
     video = serializers.CharField(source="video.name")
     kept = serializers.BooleanField()
     reason = serializers.CharField(
-        help_text="Why sampling kept it: interval, event, rare, empty, new_condition; or dropped it: "
+        help_text="Why sampling kept it: interval, event, rare, empty, new_condition, still; or dropped it: "
         "repeat, over_budget; or by_hand for a frame that it never listed."
     )
     spot = serializers.ListField(

@@ -21,10 +21,14 @@ from workers.tasks import (  # noqa: F401
     exchange_buckets,
     exchange_files,
     exchange_webhooks,
+    following,
+    frames,
     importing,
     monitoring,
     purging,
+    sampling,
     search,
+    track_review,
     videos,
 )
 

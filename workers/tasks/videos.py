@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from django.conf import settings
-
 from labeling import storage
-from labeling.catalog import ingest, job_kinds
+from labeling.catalog import ingest, job_kinds, recording
 from labeling.catalog.models import Video
 from labeling.jobs.claims import Claim, JobFailed
 from workers import video as reading
+from workers.tasks import stills
 from workers.tasks.runner import job
 
 FRAMES_AN_IMPORTED_CLIP = 3
@@ -28,7 +27,8 @@ def video_of(claim: Claim) -> Video:
 @contextmanager
 def opened(video: Video) -> Iterator[BinaryIO]:
     try:
-        yield storage.open_object(video.source_key, video.size)
+        source = storage.open_object(video.source_key, video.size)
+        yield stills.footage(source) if video.still else source
     except reading.UnreadableVideo as error:
         raise JobFailed(str(error)) from error
 
@@ -52,10 +52,7 @@ def inspect_video(claim: Claim) -> None:
                 if ingest.merge_if_duplicate(video_id=video.pk, sha256=sha256):
                     with claim.finishing():
                         return
-            source.seek(0)
-        found = reading.inspect(
-            source, max_pixels=settings.VA_MAX_VIDEO_PIXELS, max_duration_s=settings.VA_MAX_VIDEO_SECONDS
-        )
+        found, still, start = stills.inspect(source, known=video.still)
     storage.put(video.index_key, found.index.to_bytes())
     facts = {
         name: getattr(found, name) for name in ("width", "height", "frame_count", "duration_s", "warning")
@@ -64,6 +61,7 @@ def inspect_video(claim: Claim) -> None:
         ingest.plan(
             video_id=video.pk, segments=reading.plan_segments(found.index), playable=found.playable, **facts
         )
+        recording.save_found(video_id=video.pk, still=still, start=start)
 
 
 @job(job_kinds.MAKE_PLAYABLE)

@@ -45,7 +45,7 @@ class Inspection:
     index: FrameIndex
 
 
-def inspect(source: BinaryIO, *, max_pixels: int, max_duration_s: float) -> Inspection:
+def inspect(source: BinaryIO, *, max_pixels: int, max_duration_s: float, still: bool = False) -> Inspection:
     """Raises `UnreadableVideo` with the cause if the file is no usable video or is past a limit."""
     with open_container(source) as container:
         stream = main_video(container)
@@ -76,7 +76,7 @@ def inspect(source: BinaryIO, *, max_pixels: int, max_duration_s: float) -> Insp
             seen += [number for number, _ in islice(decoded, TRIAL_FRAMES)]
         if shown is None or shown[: len(seen)].tolist() != seen:
             shown = np.fromiter(dict.fromkeys([*seen, *(number for number, _ in decoded)]), np.int64)
-        if len(shown) == 1 and not cut_short:
+        if len(shown) == 1 and not (cut_short or still):
             raise UnreadableVideo("The file is a single still picture, not a video.")
 
         damaged = bool(decoder.errors or line.broken[:-1].any())

@@ -20,8 +20,12 @@ def thumbnail(picture: Picture) -> bytes:
     """A JPEG of an (h, w, 3) RGB picture, at most 400 pixels wide."""
     image = Image.fromarray(picture)
     image.thumbnail(THUMBNAIL_BOX, Image.Resampling.HAMMING)
+    return jpeg(np.asarray(image), quality=80)
+
+
+def jpeg(picture: Picture, *, quality: int) -> bytes:
     encoded = io.BytesIO()
-    image.save(encoded, "JPEG", quality=80)
+    Image.fromarray(picture).save(encoded, "JPEG", quality=quality)
     return encoded.getvalue()
 
 
