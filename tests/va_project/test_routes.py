@@ -12,6 +12,7 @@ from tests.catalogs import Catalog
 from tests.labeling.exchange import steps
 from tests.labeling.exchange.receivers import Receiver
 from tests.labeling.exchange.test_buckets import Source
+from tests.labeling.tracks.scenes import Scene
 from tests.people import Caller, Team, schema_of
 
 # They name no organization's object, or are opened by a secret. test_accounts.py covers them.
@@ -28,13 +29,15 @@ NEEDS = {
     "annotator": """
         GET uploads/{id}/""",
     "reviewer": """
-        POST sign-offs/, POST concepts/{id}/guidelines/, POST concepts/{id}/rules/""",
+        POST sign-offs/, POST concepts/{id}/guidelines/, POST concepts/{id}/rules/,
+        POST projects/{id}/guidelines/""",
     "owner": """
         PATCH organization/, DELETE organization/, GET audit/, DELETE tokens/{id}/,
         PATCH members/{id}/, DELETE members/{id}/, POST members/{id}/reset-link/,
         GET invitations/, POST invitations/, DELETE invitations/{id}/,
         PATCH projects/{id}/, DELETE projects/{id}/, POST projects/{id}/restore/,
         PATCH projects/{id}/members/{member_id}/, DELETE concepts/{id}/, POST concepts/{id}/restore/,
+        DELETE classes/{id}/, POST classes/{id}/restore/,
         GET projects/{id}/webhooks/, POST projects/{id}/webhooks/, GET webhooks/{id}/, PATCH webhooks/{id}/,
         DELETE webhooks/{id}/, POST webhooks/{id}/secret/, POST webhooks/{id}/ping/,
         GET webhooks/{id}/deliveries/, POST deliveries/{id}/redeliver/,
@@ -56,7 +59,11 @@ class World:
         [label] = catalog.answer(concept, no=[clip], by=team.add("annotator"))
         version = owner.rows(f"concepts/{concept}/versions/")[0]["id"]
         webhook = owner.post(f"projects/{project}/webhooks/", url=receiver.url, events=["video.failed"])["id"]
+        scene = Scene(team, project=project, class_name=MARK)
         self.ids = {
+            "classes": scene.object_class,
+            "tracks": scene.draw(MARK, {3: [1, 1, 9, 9]})["id"],
+            "events": owner.post(f"videos/{scene.video}/events/", start_s=1, name=MARK)["id"],
             "projects": project,
             "concepts": concept,
             "clips": clip,

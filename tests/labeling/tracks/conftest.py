@@ -1,8 +1,8 @@
 import pytest
 
-from tests.labeling.tracks.scenes import Scene
-
 
 @pytest.fixture
 def scene(team):
+    from tests.labeling.tracks.scenes import Scene
+
     return Scene(team)

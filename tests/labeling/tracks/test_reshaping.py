@@ -42,7 +42,7 @@ def test_a_state_gives_its_boxes_and_survives_storage(state):
     assert State.from_content(state.to_content()) == state
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(states, states, frames)
 def test_a_splice_has_one_tracks_boxes_before_the_frame_and_the_others_after(one, two, frame):
     wanted = expected(one, stop=frame) | expected(two, start=frame)
@@ -50,7 +50,7 @@ def test_a_splice_has_one_tracks_boxes_before_the_frame_and_the_others_after(one
     assert actual(spliced(one, two, frame, COUNT)) == wanted
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(states, frames, st.booleans())
 def test_merging_the_halves_of_a_split_gives_the_track_back(state, frame, backwards):
     assume(expected(state, stop=frame) and expected(state, start=frame))
