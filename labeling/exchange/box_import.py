@@ -89,7 +89,7 @@ def _classes(
 ) -> dict[str, ObjectClass]:
     """By the file's spelling. Only classes that have a box are made."""
     present = {each.name: each for each in live_classes().filter(project=into.project)}
-    typed = {track.object_class: storable(track.object_class).strip() for track in tracks}
+    typed = {track.object_class: " ".join(storable(track.object_class).split()) for track in tracks}
     if len(typed) > MAX_CLASSES:
         raise BadFile(f"The file has more than {MAX_CLASSES:,} classes.")
     meant = spellings(typed.values(), present)

@@ -56,7 +56,7 @@ class Outcome:
 
 def storable(text: str) -> str:
     """JSON can spell a null and half a character, which PostgreSQL refuses."""
-    return text.replace("\0", "?").encode(errors="replace").decode()
+    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def stills_folder(job: Job) -> str:

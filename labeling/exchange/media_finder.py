@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -95,6 +96,8 @@ class MediaFinder:
                 self.by_folder[folders[-1]].append(video)
             self.by_stem[safe_stem(video.name).casefold()].append(video)
             self.by_stem[marked_stem(video.name, video.sha256 or str(video.pk)).casefold()].append(video)
+        # A video's every frame asks for the same name.
+        self.video_named = cache(self._video_named)
         self.by_hash = {video.sha256: video for video in videos}
 
     def find(self, dataset: Dataset, hashes: Mapping[str, str]) -> list[Place | NoMedia | None]:
@@ -144,7 +147,7 @@ class MediaFinder:
 
     def _video(self, source: Source) -> Video:
         for name in filter(None, [source.name, *source.other_names]):
-            if video := self._video_named(name):
+            if video := self.video_named(name):
                 return video
         if self.chosen and not source.name:
             return self.chosen
@@ -166,7 +169,7 @@ class MediaFinder:
             return found._replace(frame=0)
         if name:
             for each in filter(None, [name.video, *(source.other_names if name.bare else [])]):
-                if (video := self._video_named(each)) and not video.still:
+                if (video := self.video_named(each)) and not video.still:
                     return Place(video, name.frame)
             if self.chosen and name.bare:
                 return Place(self.chosen, name.frame)

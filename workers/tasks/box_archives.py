@@ -9,9 +9,13 @@ from itertools import chain
 from shutil import copyfileobj
 from typing import IO
 
+import numpy as np
+from django.conf import settings
+from numpy.typing import NDArray
 from PIL import Image
 
 from labeling import storage
+from labeling.catalog.models import Video
 from labeling.exchange.box_export import Selection
 from labeling.exchange.exports import Writing
 from labeling.exchange.formats.dataset import Pictures, Recording, Spool, Text
@@ -19,13 +23,15 @@ from labeling.exchange.formats.registry import FRAME_LIST
 from labeling.exchange.tables import escaped_cell
 from workers import video as reading
 from workers.tasks import videos
+from workers.video.display import Picture
+from workers.video.pictures import read_picture
 
 JPEG_QUALITY = 95
 FRAME_COLUMNS = ["file", "split", "video", "frame", "time_s", "clock_time", "boxes"]
 
 
 def write_boxes(writing: Writing) -> int:
-    selection = Selection(writing, lambda video: videos.index_of(video).times)
+    selection = Selection(writing, _times)
     frame_list = Spool()
     with zipfile.ZipFile(writing.path, "w") as archive:
         for entry in selection.output.write(selection.classes, selection.footage()):
@@ -58,16 +64,25 @@ def _add_text(archive: zipfile.ZipFile, text: Text) -> None:
         file.writelines(text.pieces)
 
 
+def _times(video: Video) -> NDArray[np.float64]:
+    """A still that was imported a moment ago has no index yet, and needs none."""
+    return np.arange(2.0) if video.still else videos.index_of(video).times
+
+
+def _pictures(video: Video, frames: list[int]) -> Iterator[Picture]:
+    if video.still:
+        yield read_picture(storage.get(video.source_key), max_pixels=settings.VA_MAX_PICTURE_PIXELS)
+    else:
+        with videos.opened(video) as source:
+            yield from reading.read_frames(source, videos.index_of(video), frames, short_side=None)
+
+
 def _add_pictures(archive: zipfile.ZipFile, entry: Pictures, selection: Selection) -> None:
-    video = selection.videos[entry.footage.key]
-    with videos.opened(video) as source:
-        pictures = reading.read_frames(source, videos.index_of(video), list(entry.paths), short_side=None)
-        for path, picture in zip(entry.paths.values(), pictures, strict=True):
-            encoded = io.BytesIO()
-            Image.fromarray(picture).save(encoded, "JPEG", quality=JPEG_QUALITY)
-            with _member(archive, path, large=False) as file:
-                file.write(encoded.getbuffer())
-            selection.advance()
+    pictures = _pictures(selection.videos[entry.footage.key], list(entry.paths))
+    for path, picture in zip(entry.paths.values(), pictures, strict=True):
+        with _member(archive, path, large=False) as file:
+            Image.fromarray(picture).save(file, "JPEG", quality=JPEG_QUALITY)
+        selection.advance()
 
 
 def _add_recording(archive: zipfile.ZipFile, entry: Recording, selection: Selection) -> None:

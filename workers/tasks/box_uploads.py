@@ -1,6 +1,7 @@
 """Matching an upload's boxes with the project's footage, and adding the images that it lacks."""
 
 import hashlib
+import io
 from collections.abc import Callable
 from functools import partial
 
@@ -8,6 +9,7 @@ from django.conf import settings
 
 from labeling import storage
 from labeling.catalog.models import Video
+from labeling.catalog.recording import YEARS
 from labeling.catalog.selectors import live_videos
 from labeling.exchange.box_import import Arrival, save_boxes
 from labeling.exchange.formats import placing, registry
@@ -19,6 +21,7 @@ from labeling.jobs.claims import Claim
 from labeling.table_file import BadFile
 from workers.tasks import videos
 from workers.video.pictures import UnreadablePicture, read_picture
+from workers.video.recorded import picture_start
 
 
 def read_boxes(archive: Archive, format: str, into: Destination, claim: Claim) -> Callable[[], Outcome]:
@@ -69,6 +72,7 @@ def _stored_still(archive: Archive, path: str, sha256: str, into: Destination, c
     """Its row is not saved yet."""
     content = archive.content(path)
     height, width, _ = read_picture(content, max_pixels=settings.VA_MAX_PICTURE_PIXELS).shape
+    taken = picture_start(io.BytesIO(content))
     key = stills_folder(claim.job) + sha256
     storage.put(key, content)
     return Video(
@@ -81,6 +85,7 @@ def _stored_still(archive: Archive, path: str, sha256: str, into: Destination, c
         width=width,
         height=height,
         frame_count=1,
+        recorded_at=taken if taken and taken.year in YEARS else None,
     )
 
 
@@ -95,7 +100,10 @@ def _fit(source: Source, frame: int | None, arrival: Arrival, dataset: Dataset) 
         source, placing.Target(video.width, video.height, video.frame_count, times), frame, dataset
     )
     for track in tracks:
-        if source.is_video and track.identity is not None:
+        if video.still and track.identity is not None:
+            dataset.note("A track cannot run through still images, so their boxes stand alone.")
+            track.identity = None
+        elif source.is_video and track.identity is not None:
             # Two files for one video each number their own tracks.
             track.identity = f"{id(source)} {track.identity}"
     arrival.tracks += tracks

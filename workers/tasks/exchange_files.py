@@ -126,8 +126,11 @@ def _opened(file: Upload, encoding: str) -> Iterator[Archive]:
 def _table_in(archive: Archive) -> str:
     """The file of labels, where no format of boxes was recognised."""
     tables = archive.of_kind(".csv", "")
-    if len(tables) != 1 or archive.opening(tables[0]).startswith(("<", "{", "[")):
-        raise BadFile(
-            f"{archive.name} is not COCO, YOLO, MOT, CVAT XML or Label Studio JSON, nor one CSV file of labels."
-        )
-    return tables[0]
+    if len(tables) == 1 and (
+        tables[0].lower().endswith(".csv") or "answer" in archive.opening(tables[0]).lower()
+    ):
+        return tables[0]
+    raise BadFile(
+        f"{archive.name} is not COCO, YOLO, MOT, CVAT XML or Label Studio JSON, nor one CSV file of labels. "
+        "If it should be, name the format to learn what is wrong."
+    )

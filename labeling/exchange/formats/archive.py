@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections import defaultdict
@@ -14,6 +15,8 @@ from typing import Any, BinaryIO
 from labeling.exchange.formats.endings import IMAGE_ENDINGS, TEXT_ENDINGS
 from labeling.table_file import BadFile
 
+SPLIT = re.compile(r"(?:^|(?<=/))(train|val|test)[a-z0-9]{0,8}/")
+MAX_NAMESAKES = 1000
 OPENING_BYTES = 4096
 INDEX_BYTES_A_FILE = 400
 
@@ -47,6 +50,8 @@ class Archive:
         self._zip: zipfile.ZipFile | None = None
         self._members: dict[str, zipfile.ZipInfo] = {}
         self._parsed: dict[str, Any] = {}
+        if not file.seek(0, io.SEEK_END):
+            raise BadFile(f"{name} is empty.")
         file.seek(0)
         if file.read(4) in (b"PK\x03\x04", b"PK\x05\x06"):
             self._open_zip()
@@ -57,6 +62,7 @@ class Archive:
         self.images = [path for path in self._members if path.lower().endswith(IMAGE_ENDINGS)]
         if (size := sum(self.sizes[path] for path in self.texts)) > limits.text_bytes:
             raise BadFile(f"The annotations have {size:,} bytes; the limit is {limits.text_bytes:,}.")
+        self._by_path = {path.casefold(): path for path in self.texts}
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         for path in self.images:
             self._by_stem[PurePosixPath(path).stem.casefold()].append(path)
@@ -123,10 +129,14 @@ class Archive:
             ) from None
 
     def of_kind(self, ending: str, *starts: str) -> list[str]:
-        """A zip's files with this ending. A lone file is judged by how it starts."""
+        """The files with this ending. A lone file is also judged by how it starts."""
         if self._zip:
             return [path for path in self.texts if path.lower().endswith(ending)]
-        return [path for path in self.texts if self.opening(path).startswith(starts)]
+        return [p for p in self.texts if p.lower().endswith(ending) or self.opening(p).startswith(starts)]
+
+    def named(self, path: PurePosixPath) -> str | None:
+        """The file of annotations at this path, in any case."""
+        return self._by_path.get(str(path).casefold())
 
     def documents(self) -> dict[str, Any]:
         """The content of each JSON file."""
@@ -145,10 +155,13 @@ class Archive:
         """The image that the file `near` means by this name: the one whose path has most in common with both."""
         wanted = PurePosixPath(name.replace("\\", "/").casefold())
         found = self._by_stem.get(wanted.stem if wanted.suffix in IMAGE_ENDINGS else wanted.name, [])
-        if len(found) < 2:
-            return found[0] if found else None
+        if len(found) > MAX_NAMESAKES:
+            raise BadFile(f"The zip has over {MAX_NAMESAKES:,} images named like {found[0]}. Split it.")
+        # train/1.jpg is not val/1.jpg, even if that is the only one.
+        if splits := set(SPLIT.findall(str(wanted))):
+            found = [path for path in found if splits.intersection(SPLIT.findall(path.casefold()) or splits)]
         # COCO's instances_val.json goes with the folder val.
         hints = {*wanted.parts, *PurePosixPath(near.casefold()).parts}
         hints.add(PurePosixPath(near.casefold()).stem.rpartition("_")[2])
-        ranked = sorted((len(hints & set(path.casefold().split("/"))), path) for path in found)
-        return ranked[-1][1] if ranked[-1][0] > ranked[-2][0] else None
+        ranked = sorted((len(hints.intersection(path.casefold().split("/"))), path) for path in found)
+        return ranked[-1][1] if ranked and (len(ranked) == 1 or ranked[-1][0] > ranked[-2][0]) else None

@@ -181,7 +181,7 @@ def pixels(value: float) -> float:
 def plain_attributes(given: Mapping[str, Any], source: Source, into: Dataset) -> dict[str, str]:
     """JSON's values as text."""
     kept = {
-        name: value if isinstance(value, str) else json.dumps(value)
+        name: value if isinstance(value, str) else json.dumps(value).removesuffix(".0")
         for name, value in given.items()
         if isinstance(value, str | int | float)
     }

@@ -58,8 +58,8 @@ def _sequence(path: str) -> PurePosixPath:
 def read(archive: Archive, paths: list[str], into: Dataset) -> None:
     for path in paths:
         source = _source(archive, path)
-        listed = str(PurePosixPath(path).with_name("labels.txt"))
-        names = class_names(archive, listed) if listed in archive.sizes and listed != path else None
+        listed = archive.named(PurePosixPath(path).with_name("labels.txt"))
+        names = class_names(archive, listed) if listed and listed != path else None
         tracks: dict[tuple[int, str], Track] = {}
         for place, row in rows(archive, path, header=HEADER):
             if len(row) < 6:
@@ -105,7 +105,7 @@ def _source(archive: Archive, path: str) -> Source:
         str(folder) if folder.name else archive.name.removesuffix(".zip") if archive.is_zip else "",
     ]
     size = None
-    if (described := str(folder / "seqinfo.ini")) in archive.sizes:
+    if described := archive.named(folder / "seqinfo.ini"):
         ini = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=";#")
         try:
             ini.read_file(line.strip() for line in archive.lines(described))

@@ -12,6 +12,8 @@ from labeling.table_file import BadFile
 def cells(line: str) -> list[str]:
     """Where something else separates the cells, a comma is a decimal mark."""
     line = line.partition("#")[0].replace('"', "").strip()
+    if line[:-1] == "sep=":
+        return []
     if ";" in line or "|" in line:
         found = re.split("[;|]", line.replace(",", "."))
     elif len(words := line.split()) >= 5 and not any(word[0] == "," or word[-1] == "," for word in words):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ from labeling.exchange.formats.rows import class_names, first_row, rows, whole
 from labeling.table_file import BadFile
 
 MAX_YAML_BYTES = 2**20
+MAX_YAML_DEPTH = 30
 NAME_LISTS = ("classes.txt", "labels.txt")
 HEADER = re.compile(r"(class|label)\S* +(x|cx|center)", re.IGNORECASE)
 # Boxes overhang the picture a little, but a number beyond this is in pixels.
@@ -80,9 +82,13 @@ def _names_by_folder(archive: Archive) -> dict[PurePosixPath, Names]:
 def _from_yaml(archive: Archive, path: str) -> Names | None:
     if archive.sizes[path] > MAX_YAML_BYTES:
         raise BadFile(f"{path} has over {MAX_YAML_BYTES:,} bytes, too many for a list of classes.")
+    text = "".join(archive.lines(path))
+    # The parser slows down with the square of the depth.
+    if max(accumulate((mark in "[{") - (mark in "]}") for mark in text), default=0) > MAX_YAML_DEPTH:
+        raise BadFile(f"{path} is nested too deeply.")
     try:
         # This loader makes only text, lists and mappings, so that a class called “no” stays a word.
-        content: Any = yaml.load("".join(archive.lines(path)), yaml.BaseLoader)
+        content: Any = yaml.load(text, yaml.BaseLoader)
     except RecursionError:
         raise BadFile(f"{path} is nested too deeply.") from None
     except yaml.YAMLError as error:

@@ -27,9 +27,9 @@ def csv_rows(content):
     return list(csv.DictReader(io.StringIO(content.decode(), newline="")))
 
 
-def upload(person, project, content, purpose="annotations"):
+def upload(person, project, content, purpose="annotations", name="file"):
     begun = person.post(
-        f"projects/{project}/uploads/", name="file", size=len(content), fingerprint="f", purpose=purpose
+        f"projects/{project}/uploads/", name=name, size=len(content), fingerprint="f", purpose=purpose
     )
     for part in begun["parts"]:
         httpx.put(part["url"], content=content).raise_for_status()

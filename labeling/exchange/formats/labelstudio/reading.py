@@ -4,7 +4,7 @@ from itertools import chain
 from typing import Annotated, Any
 from urllib.parse import unquote
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from labeling.exchange.formats.archive import Archive
 from labeling.exchange.formats.dataset import (
@@ -23,7 +23,7 @@ from labeling.exchange.formats.dataset import (
 from labeling.exchange.formats.geometry import scaled
 from labeling.exchange.formats.names import ENDING
 from labeling.exchange.formats.records import Number, Record, checked
-from labeling.table_file import BadFile
+from labeling.table_file import BadFile, comparable
 
 # Label Studio puts this before the name of a file that was uploaded to it.
 UPLOADED = re.compile(r"^/?data/upload/(?:\d+/)?(?:[0-9a-f]{8}-)?")
@@ -66,7 +66,7 @@ class Polygon(Record):
 
 
 class Result(Record):
-    type: str
+    type: Annotated[str, AfterValidator(lambda kind: comparable(kind).lower())]
     id: str | None = None
     from_name: str = ""
     value: dict[str, Any] = {}
