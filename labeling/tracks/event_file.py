@@ -9,13 +9,16 @@ from typing import BinaryIO, NamedTuple
 from dateutil import parser
 from django.db.models import TextChoices
 
-from labeling.table_file import NOTHING, BadFile, Layout, decimal_mark, read_table, seconds_in
+from labeling.table_file import NOTHING, BadFile, Layout, comparable, decimal_mark, read_table, seconds_in
 
 MAX_ROWS = 20_000
 MAX_NAME = 200
 MAX_CELL = 100
 # No video is this long, so a larger number counts from 1970: seconds, and from the second on milliseconds.
 EPOCH_S, EPOCH_MS = 1e8, 1e11
+# A spreadsheet may save a date as its count of days. These are the years 2000 to 2099.
+SPREADSHEET_EPOCH, SPREADSHEET_DAYS = datetime(1899, 12, 30), range(36_526, 73_051)  # noqa: DTZ001
+UNIT = re.compile(r"(?<=\d) ?(?:s|secs?|seconds)$")
 HEADINGS = {
     "video": ["video", "videoname", "file", "filename"],
     "name": ["name", "event", "eventname", "label"],
@@ -62,34 +65,52 @@ class Row(NamedTuple):
 
 
 def read_events(file: BinaryIO, *, encoding: str, date_order: str | None) -> list[Row]:
-    table = read_table(file, LAYOUT, encoding=encoding, max_rows=MAX_ROWS)
+    table = [
+        (line, video, name, *map(_plain, times))
+        for line, video, name, *times in read_table(file, LAYOUT, encoding=encoding, max_rows=MAX_ROWS)
+    ]
     cells = [(line, cell) for line, _, _, *times in table for cell in times]
     if long := next((line for line, cell in cells if len(cell) > MAX_CELL), None):
         raise BadFile(f"Line {long} has over {MAX_CELL} characters where a time should be.")
     mark, day_first = decimal_mark(cells), _day_first(cells, date_order)
-    rows = []
-    for line, video, name, *times in table:
-        day, offset, clock, either, end = ("" if cell.lower() in NOTHING else cell for cell in times)
-        start, day = (offset or clock or either, day) if offset or clock or either else (day, "")
-        if len(name) > MAX_NAME or "\0" in name + video:
-            raise BadFile(f"Line {line}: the name has over {MAX_NAME} characters, or a null character.")
-        readings: list[Reading | None] = []
-        for cell in (start, end):
-            offset_s = seconds_in(cell, mark)
-            if offset_s is not None and EPOCH_S < offset_s < 100 * EPOCH_MS:
-                found = Reading(None, datetime.fromtimestamp(offset_s / 1000 ** (offset_s > EPOCH_MS), UTC))
-            elif offset or (offset_s is not None and ":" not in cell):
-                found = Reading(offset_s, None if offset_s is not None else _clock(cell, "", day_first))
-            else:
-                found = Reading(None if day or clock else offset_s, _clock(cell, day, day_first))
-            if found == (None, None) and (cell or not readings):
-                raise BadFile(
-                    f"Line {line}: {cell!r} is not a time. Write seconds, 0:01:23 or 2025-03-30 14:05:00."
-                )
-            readings.append(found if cell else None)
-        assert readings[0]
-        rows.append(Row(line, video, name, readings[0], readings[1]))
-    return rows
+    return [_row(*each, mark=mark, day_first=day_first) for each in table]
+
+
+def _plain(cell: str) -> str:
+    return "" if cell.lower() in NOTHING else UNIT.sub("", comparable(cell))
+
+
+def _row(line: int, video: str, name: str, *times: str, mark: str, day_first: bool) -> Row:
+    day, offset, clock, either, end = times
+    start, day = (offset or clock or either, day) if offset or clock or either else (day, "")
+    if not start:
+        raise BadFile(f"Line {line} has no time. Add one, or remove the line.")
+    if len(name) > MAX_NAME or "\0" in name + video:
+        raise BadFile(f"Line {line}: the name has over {MAX_NAME} characters, or a null character.")
+
+    def reading(cell: str) -> Reading:
+        number = seconds_in(cell, mark)
+        if number is not None and ":" not in cell:
+            found = _number(number, is_offset=bool(offset))
+        elif offset and number is not None:
+            found = Reading(number, None)
+        else:
+            found = Reading(None if day or clock else number, _clock(cell, day, day_first))
+        if found == (None, None):
+            raise BadFile(
+                f"Line {line}: {cell!r} is not a time. Write seconds, 0:01:23 or 2025-03-30 14:05:00."
+            )
+        return found
+
+    return Row(line, video, name, reading(start), reading(end) if end else None)
+
+
+def _number(number: float, *, is_offset: bool) -> Reading:
+    if EPOCH_S < number < 100 * EPOCH_MS:
+        return Reading(None, datetime.fromtimestamp(number / 1000 ** (number > EPOCH_MS), UTC))
+    if int(number) in SPREADSHEET_DAYS and not is_offset:
+        return Reading(number, SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400, 3)))
+    return Reading(number, None)
 
 
 def _day_first(cells: Iterable[tuple[int, str]], order: str | None) -> bool:

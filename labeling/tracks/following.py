@@ -18,7 +18,7 @@ from labeling.organizations.models import User
 from labeling.tracks import checking, job_kinds, services
 from labeling.tracks.boxes import ROW
 from labeling.tracks.models import Run, Track
-from labeling.tracks.state import ABSENT, Part, State, Stretch, clipped
+from labeling.tracks.state import ABSENT, Part, Span, State, Stretch, clipped
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def save_found(
     tracks = services.locked_tracks(video=video, keys=list(found))
     by_author: dict[User, dict[str, State]] = defaultdict(dict)
     for key, track in tracks.items():
-        waiting = waiting_stretches(track.state, video.frame_count or 0) if track.tracking else []
-        if answered := [each for each in waiting if each in found[key]]:
-            by_author[track.revision.author][key] = _filled(video, track.state, answered, found[key])
+        waiting = waiting_stretches(track.state, video.frame_count or 0)
+        if track.tracking and (not waiting or any(each in found[key] for each in waiting)):
+            by_author[track.revision.author][key] = _filled(video, track.state, waiting, found[key])
     for author, states in by_author.items():
         services.store(
             video=video, author=author, source=services.TRACKER, tracks=tracks, states=states, operation=None
@@ -64,12 +64,11 @@ def _filled(
     video: Video, state: State, stretches: Sequence[Stretch], found: Mapping[Stretch, Found]
 ) -> State:
     parts: list[Part] = []
-    waiting = []
+    waiting = [Span(each.start, each.stop) for each in stretches if each not in found]
     (first_stop, last_stop), done = state.stops, 0
-    for stretch in stretches:
+    for stretch in (each for each in stretches if each in found):
         answer = found[stretch]
         parts += clipped(state.parts, done, stretch.start)
-        waiting += clipped(state.waiting, done, stretch.start)
         breaks = np.flatnonzero(np.diff(answer.frames) > 1) + 1
         for frames, rows in zip(np.split(answer.frames, breaks), np.split(answer.rows, breaks), strict=True):
             if len(frames):
@@ -84,7 +83,6 @@ def _filled(
         last_stop = last_stop if stretch.after else answer.stop
         done = stretch.stop
     parts += clipped(state.parts, done, video.frame_count or 0)
-    waiting += clipped(state.waiting, done, video.frame_count or 0)
     return replace(state, parts=tuple(parts), waiting=tuple(waiting), stops=(first_stop, last_stop))
 
 

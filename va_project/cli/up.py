@@ -14,6 +14,7 @@ from va_project.embedded.processes import StartFailed
 from va_project.home import home
 
 DEMO = "Demo (generated footage)"
+LINE_DEMO = "Demo (generated bottling line)"
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -52,6 +53,7 @@ def _load(folder: Path | None, files: list[tuple[str, Path]], demo: bool) -> Non
     try:
         if demo:
             _load_demo(Client())
+            _load_line_demo(Client())
         if folder:
             client = Client()
             project = client.project(folder.resolve().name or "Videos", make=True)
@@ -72,3 +74,19 @@ def _load_demo(client: Client) -> None:
         uploading.upload_videos(client, project["id"], uploading.files_in([Path(folder)]), wait=True)
     client.post(f"projects/{project['id']}/concepts/", name="Sailing boat", phrases=["a sailing boat at sea"])
     say(f"The project “{DEMO}” is ready to search and label.")
+
+
+def _load_line_demo(client: Client) -> None:
+    from workers.video.demo.line import Line
+
+    project = client.project(LINE_DEMO, make=True)
+    path = f"projects/{project['id']}/"
+    if project["video_count"] and client.get(f"{path}classes/")["results"]:
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        Line(1, 45, missing_caps=1, script=[]).write(video := Path(folder) / "generated-line.mp4")
+        uploading.upload_videos(client, project["id"], uploading.files_in([video]), wait=True)
+    client.post(f"{path}sampling/start/")
+    for name in ("Bottle", "Bottle without a cap"):
+        client.post(f"{path}classes/", name=name)
+    say(f"The project “{LINE_DEMO}” is ready for drawing boxes.")

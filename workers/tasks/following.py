@@ -13,7 +13,7 @@ from labeling.tracks.following import Found
 from labeling.tracks.models import Track
 from labeling.tracks.state import State, Stretch
 from workers import tracking
-from workers.tasks import frames, videos
+from workers.tasks import frames
 from workers.tasks.runner import job
 from workers.tracking import Drawn, Followed, Stop
 
@@ -97,18 +97,16 @@ def follow_tracks(claim: Claim, video: int) -> None:
         changes_s = list(
             source_video.events.filter(name__icontains="changeover").values_list("start_s", flat=True)
         )
-    index = frames.index_of(source_video)
+    footage = frames.footage_of(source_video, sorted(map(frames.index_of(source_video).frame_at, changes_s)))
     found, errors = {}, {}
-    with videos.opened(source_video) as source:
-        footage = tracking.open_footage(source, index, sorted(map(index.frame_at, changes_s)))
-        try:
-            found = _follow(footage, tracks, claim.report)
-        except ValueError:
-            # One box that cannot be followed must not hold up the others.
-            for track in tracks:
-                try:
-                    found |= _follow(footage, [track], claim.report)
-                except ValueError as error:
-                    errors[track.revision_id] = str(error)
+    try:
+        found = _follow(footage, tracks, claim.report)
+    except ValueError:
+        # One box that cannot be followed must not hold up the others.
+        for track in tracks:
+            try:
+                found |= _follow(footage, [track], claim.report)
+            except ValueError as error:
+                errors[track.revision_id] = str(error)
     with claim.finishing():
         following.save_found(video=source_video, job=claim.job, found=found, errors=errors)

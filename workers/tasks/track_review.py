@@ -15,7 +15,7 @@ from labeling.tracks.models import ObjectClass, Track
 from labeling.tracks.selectors import live_tracks, tracks_between
 from labeling.tracks.state import Span, clipped
 from workers import tracking
-from workers.tasks import frames, videos
+from workers.tasks import frames
 from workers.tasks.runner import call, job
 from workers.video.display import Picture
 
@@ -88,10 +88,7 @@ def _flags(
     video: Video, pairs: Sequence[tuple[Track, Boxes]], limits: dict[Any, float]
 ) -> dict[int, list[checking.Flag]]:
     plain = [tracking.Track(boxes.frames, boxes.boxes, track.object_class_id) for track, boxes in pairs]
-    with videos.opened(video) as source:
-        found = tracking.check_tracks(
-            tracking.open_footage(source, frames.index_of(video)), plain, speed_limits=limits
-        )
+    found = tracking.check_tracks(frames.footage_of(video), plain, speed_limits=limits)
     return {
         track.pk: [
             {
@@ -142,7 +139,7 @@ def track_strip(track_id: int, folder: str) -> list[dict[str, Any]]:
 def _crops(video: Video, boxes: Boxes) -> Iterator[Picture]:
     """Each box with a margin, black where it lies beyond the picture."""
     for picture, (x, y, width, height) in zip(
-        frames.read(video, boxes.frames.tolist(), None), boxes.boxes, strict=True
+        frames.read(video, boxes.frames.tolist(), short_side=None), boxes.boxes, strict=True
     ):
         size = np.array([width, height]) * (1 + 2 * CROP_MARGIN)
         scale = CROP_SIDE / size.max()

@@ -158,10 +158,16 @@ def read_frames(
     """
     if any(a > b for a, b in pairwise([0, *frames, index.frame_count - 1])):
         raise ValueError(f"Frames must ascend, from 0 to at most {index.frame_count - 1}.")
-    renderer = picture_renderer(index, short_side)
     with Reader(source, index) as reader:
-        for number in frames:
-            yield renderer.rgb(reader.frame(number) or nearest_keyframe(reader, index, number))
+        yield from read_with(reader, index, frames, short_side=short_side)
+
+
+def read_with(
+    reader: Reader, index: FrameIndex, frames: Sequence[int], *, short_side: int | None
+) -> Iterator[Picture]:
+    renderer = picture_renderer(index, short_side)
+    for number in frames:
+        yield renderer.rgb(reader.frame(number) or nearest_keyframe(reader, index, number))
 
 
 def nearest_keyframe(reader: Reader, index: FrameIndex, number: int) -> av.VideoFrame:

@@ -139,14 +139,6 @@ def test_one_box_is_carried_both_ways_and_the_next_autosave_is_no_conflict(scene
     assert track["spans"] == [[0, 80]]
 
 
-def test_an_answer_for_a_box_that_has_moved_since_is_not_kept(scene):
-    track = scene.along("a", rightward, 30, follow=True)
-    track = scene.tracked(scene.along("a", leftward, 30, revision=track["revision"], follow=True))
-    assert np.allclose(
-        [scene.boxes(track)[frame] for frame in (20, 40)], [leftward(20), leftward(40)], atol=4
-    )
-
-
 def test_outside_keyframes_bound_the_tracker(scene):
     ends = {frame: {"box": rightward(frame), "outside": True} for frame in (9, 45)}
     track = scene.tracked(scene.draw("a", ends | {10: rightward(10)}, follow=True))

@@ -89,6 +89,8 @@ def test_offsets_and_clock_times_in_their_usual_forms_give_the_same_event(scene)
         ("time\n14:05:12.5\n", {}),
         ("timestamp\n2025-02-01T13:05:12.5Z\n", {}),
         ("timestamp\n2025-02-01 15:05:12.5 GMT+2\n", {}),
+        ("time\n12.5 s\n", {}),
+        ("time\n45689.5869502315\n", {}),
         ("timestamp\n1738415112500\n", {}),
         ("Date;Time\n01.02.2025;14:05:12,5\n", {}),
         ("time\n2/1/2025 2:05:12.5 PM\n", {"date_order": "month_first"}),
