@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from dateutil import parser
 from django.db.models import TextChoices
@@ -65,7 +65,7 @@ class Row(NamedTuple):
 
 
 def read_events(file: BinaryIO, *, encoding: str, date_order: str | None) -> list[Row]:
-    table = [
+    table: list[tuple[Any, ...]] = [
         (line, video, name, *map(_plain, times))
         for line, video, name, *times in read_table(file, LAYOUT, encoding=encoding, max_rows=MAX_ROWS)
     ]

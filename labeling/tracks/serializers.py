@@ -68,8 +68,8 @@ class TrackStateSerializer(serializers.Serializer):
     keyframes = serializers.ListField(child=KeyframeSerializer(), min_length=1, max_length=MAX_KEYFRAMES)
 
     def validate(self, attrs: dict[str, Any]) -> Any:
-        keyframes = sorted((Keyframe(**each) for each in attrs["keyframes"]), key=lambda each: each.frame)
-        return State(**attrs | {"keyframes": tuple(keyframes)})
+        keyframes = sorted((Keyframe(**each) for each in attrs.pop("keyframes")), key=lambda each: each.frame)
+        return State(keyframes=tuple(keyframes), **attrs)
 
 
 class SeenSerializer(serializers.Serializer):

@@ -77,15 +77,13 @@ class State:
 
     @classmethod
     def from_content(cls, content: dict[str, Any]) -> Self:
-        return cls(
-            **content
-            | {
-                "keyframes": tuple(Keyframe(**k | {"box": tuple(k["box"])}) for k in content["keyframes"]),
-                "parts": tuple(Part(*each) for each in content["parts"]),
-                "waiting": tuple(Span(*each) for each in content["waiting"]),
-                "stops": tuple(content["stops"]),
-            }
-        )
+        parsed: dict[str, Any] = {
+            "keyframes": tuple(Keyframe(**k | {"box": tuple(k["box"])}) for k in content["keyframes"]),
+            "parts": tuple(Part(*each) for each in content["parts"]),
+            "waiting": tuple(Span(*each) for each in content["waiting"]),
+            "stops": tuple(content["stops"]),
+        }
+        return cls(**content | parsed)
 
     def to_content(self) -> dict[str, Any]:
         keyframes = [

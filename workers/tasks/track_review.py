@@ -147,6 +147,5 @@ def _crops(video: Video, boxes: Boxes) -> Iterator[Picture]:
             [scale, 0, -scale * (x - width * CROP_MARGIN)],
             [0, scale, -scale * (y - height * CROP_MARGIN)],
         ]
-        yield cv2.warpAffine(
-            picture, np.array(move), np.ceil(size * scale).astype(int).clip(1, CROP_SIDE).tolist()
-        )
+        shape = np.ceil(size * scale).astype(int).clip(1, CROP_SIDE).tolist()
+        yield np.asarray(cv2.warpAffine(picture, np.array(move), shape), np.uint8)
