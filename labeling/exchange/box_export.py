@@ -65,7 +65,7 @@ class Selection:
             times, self.step = self.times_of(video), 1 / len(self.videos) / len(frames)
             # Stretches are found anew, so that an edit since the plan cannot put a track into two splits.
             starts, names = plan.get(video.pk) or ([0], ["train"])
-            split_of = {}
+            split_of: dict[int, str] = {}
             for stretch in splits.stretches(frames, times, tracks):
                 split_of |= dict.fromkeys(stretch, names[max(0, bisect_right(starts, stretch[0]) - 1)])
             for split, count in Counter(split_of.values()).items():

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from shutil import copyfileobj
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from django.conf import settings
@@ -26,7 +26,8 @@ from workers.tasks import videos
 from workers.video.display import Picture
 from workers.video.pictures import read_picture
 
-JPEG_QUALITY = 95
+JPEG: dict[str, Any] = {"format": "JPEG", "quality": 95}
+PNG: dict[str, Any] = {"format": "PNG", "compress_level": 1}
 FRAME_COLUMNS = ["file", "split", "video", "frame", "time_s", "clock_time", "boxes"]
 
 
@@ -81,7 +82,7 @@ def _add_pictures(archive: zipfile.ZipFile, entry: Pictures, selection: Selectio
     pictures = _pictures(selection.videos[entry.footage.key], list(entry.paths))
     for path, picture in zip(entry.paths.values(), pictures, strict=True):
         with _member(archive, path, large=False) as file:
-            Image.fromarray(picture).save(file, "JPEG", quality=JPEG_QUALITY)
+            Image.fromarray(picture).save(file, **(PNG if path.endswith(".png") else JPEG))
         selection.advance()
 
 

@@ -72,7 +72,7 @@ class Archive:
         return self._zip is not None
 
     def _open_zip(self) -> None:
-        bounded = _Bounded(self._file)  # type: ignore[type-var]
+        bounded = _Bounded(self._file)  # type: ignore[arg-type]
         bounded.most = self.limits.files * INDEX_BYTES_A_FILE + 2**16
         with self._unpacking(self.name):
             names_in = "utf-8" if self.encoding.startswith("utf") else self.encoding

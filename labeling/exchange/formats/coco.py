@@ -28,7 +28,7 @@ from labeling.exchange.formats.dataset import (
 )
 from labeling.exchange.formats.geometry import turned_about_centre
 from labeling.exchange.formats.names import image_paths
-from labeling.exchange.formats.records import Number, Record, checked
+from labeling.exchange.formats.records import Amount, Number, Record, checked
 from labeling.table_file import BadFile
 
 Id = int | str
@@ -42,8 +42,8 @@ class Category(Record):
 class Image(Record):
     id: Id
     file_name: str
-    width: Number | None = None
-    height: Number | None = None
+    width: Amount | None = None
+    height: Amount | None = None
 
 
 class Annotation(Record):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -47,12 +46,12 @@ def placed(source: Source, target: Target, frame: int | None, into: Dataset) -> 
                 shown = int(target.times.searchsorted((at + 0.5) / ticks, "right")) - 1
                 at = min(shown, target.frame_count - 1) if at / ticks < target.times[-1] else shown
             box = upright(scaled(given, target.width / width, target.height / height))
-            box = Box(at, *map(pixels, box[1:5]), *box[5:])  # type: ignore[arg-type]
+            box = Box._make((at, *map(pixels, box[1:5]), *box[5:]))
             if ticks and boxes and boxes[-1].frame == at:
                 into.skip(source, "Two of a track's keyframes fall on one frame of the video.")
                 boxes[-1] = boxes[-1]._replace(continues=box.continues)
-            elif cause := _fault(box, target):
-                into.skip(source, cause)
+            elif fault := _fault(box, target):
+                into.skip(source, fault)
                 boxes[-1:] = [each._replace(continues=False) for each in boxes[-1:]]
             else:
                 if given.rotation % 90:
@@ -109,8 +108,9 @@ def keyframes(boxes: list[Box], frame_count: int) -> Iterator[tuple[Box, bool]]:
     """The boxes that VA must store to show these, each with whether it only says that the object has left."""
     if boxes[-1].continues and boxes[-1].frame < frame_count - 1:
         boxes = [*boxes, boxes[-1]._replace(frame=frame_count - 1, drawn=False)]
-    anchor, passed = boxes[0], []
-    for before, (box, after) in zip([None, *boxes], pairwise([*boxes, None]), strict=False):
+    anchor = boxes[0]
+    passed: list[Box] = []
+    for before, box, after in zip([None, *boxes[:-1]], boxes, [*boxes[1:], None], strict=True):
         stays = after is not None and (box.continues or after.frame == box.frame + 1)
         arrives = before is None or not (before.continues or box.frame == before.frame + 1)
         if not (box.drawn or arrives) and stays and box[5:7] == anchor[5:7]:

@@ -9,6 +9,8 @@ from labeling.table_file import BadFile
 
 Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST, allow_inf_nan=False)]
 
+Amount = Annotated[float, Field(ge=0, le=LARGEST, allow_inf_nan=False)]
+
 
 class Record(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)

@@ -78,7 +78,8 @@ def test_an_outline_gives_its_box_and_is_named_as_skipped():
 
 
 def test_a_turned_box_becomes_the_upright_box_around_it():
-    about_centre = '<annotations><image name="a"><box label="c" xtl="40" ytl="40" xbr="80" ybr="60" rotation="90"/></image></annotations>'
+    box = '<box label="c" xtl="40" ytl="40" xbr="80" ybr="60" rotation="90"/>'
+    about_centre = f"<annotations><image>{box}</image></annotations>"
     assert fitted(about_centre)[0] == [("c", [(0, 50, 30, 20, 40)])]
     value = {"x": 25, "y": 50, "width": 10, "height": 20, "rotation": 45, "rectanglelabels": ["c"]}
     stored, causes = fitted({"annotations": [{"result": [{"type": "rectanglelabels", "value": value}]}]})

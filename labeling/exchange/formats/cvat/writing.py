@@ -1,6 +1,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, pairwise
+from itertools import chain, count
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
@@ -20,14 +20,18 @@ def write_video(classes: Classes, footage: Iterable[Footage]) -> Iterator[Entry]
         element(size, "width", each.width)
         element(size, "height", each.height)
         element(meta[0], "source", each.name)
-        yield Text(f"{folder}/annotations.xml", chain([OPENING, as_text(meta)], _tracks(each), [CLOSING]))
-        yield Pictures(each, {frame: f"{folder}/images/frame_{frame:06d}.jpg" for frame in each.frames})
+        # Datumaro tells videos apart by this file's name, and looks only for PNG frames.
+        yield Text(
+            f"{folder}/{each.split}-{each.stem}.xml",
+            chain([OPENING, as_text(meta)], _tracks(each), [CLOSING]),
+        )
+        yield Pictures(each, {frame: f"{folder}/images/frame_{frame:06d}.png" for frame in each.frames})
 
 
 def _tracks(footage: Footage) -> Iterator[str]:
     for number, track in enumerate(footage.tracks):
         made = element(None, "track", id=number, label=track.object_class, source="manual")
-        for box, after in pairwise([*track.boxes, None]):
+        for box, after in zip(track.boxes, [*track.boxes[1:], None], strict=True):
             # CVAT takes only keyframes from a file, and draws straight lines between them.
             _box(made, box, frame=box.frame, outside=0, keyframe=1, source=_source(box))
             if box.frame + 1 < (after.frame if after else footage.frame_count):

@@ -22,7 +22,7 @@ from labeling.exchange.formats.dataset import (
 )
 from labeling.exchange.formats.geometry import scaled
 from labeling.exchange.formats.names import ENDING
-from labeling.exchange.formats.records import Number, Record, checked
+from labeling.exchange.formats.records import Amount, Number, Record, checked
 from labeling.table_file import BadFile, comparable
 
 # Label Studio puts this before the name of a file that was uploaded to it.
@@ -57,8 +57,8 @@ class Keyframe(Rectangle, Details):
 
 class Sequence(Record):
     sequence: list[Keyframe]
-    framesCount: Number | None = None
-    duration: Number | None = None
+    framesCount: Amount | None = None
+    duration: Amount | None = None
 
 
 class Polygon(Record):
@@ -70,8 +70,8 @@ class Result(Record):
     id: str | None = None
     from_name: str = ""
     value: dict[str, Any] = {}
-    original_width: Number | None = None
-    original_height: Number | None = None
+    original_width: Amount | None = None
+    original_height: Amount | None = None
     meta: Details | None = None
 
 
@@ -198,7 +198,7 @@ def _sequence(given: Sequence, source: Source) -> list[tuple[Box, Details]]:
     if not keyframes:
         return []
     last = keyframes[-1]
-    if given.framesCount and given.duration and given.duration > 0:
+    if given.framesCount and given.duration:
         source.clock = Clock(given.framesCount / given.duration, given.duration)
     if last.frame and last.time and last.time > 1e-6 and not (source.clock and last.time < 1):
         rate = last.frame / last.time

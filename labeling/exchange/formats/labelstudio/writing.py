@@ -2,7 +2,7 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, pairwise
+from itertools import chain, count
 from typing import Any
 from urllib.parse import quote
 from xml.etree.ElementTree import Element
@@ -75,7 +75,7 @@ def _ticks_a_second(footage: Footage) -> float:
 
 def _sequence(track: Track, footage: Footage, rate: float) -> dict[str, Any]:
     keyframes = []
-    for box, after in pairwise([*track.boxes, None]):
+    for box, after in zip(track.boxes, [*track.boxes[1:], None], strict=True):
         tick = int(footage.times[box.frame : box.frame + 2].mean() * rate) + 1
         enabled = after is not None and after.frame == box.frame + 1
         when = {"frame": tick, "time": tick / rate, "enabled": enabled}
