@@ -1,8 +1,8 @@
 """Comparing pictures by the range of brightness and colour in each small block.
 
 An envelope is (6, rows, columns): the highest Y, U and V of each block, then 255 less the lowest. Two pictures
-agree at a block if each one's range there lies within the other's over that block and its neighbours. So a
-thing may shift or lean by a block, but it may not appear, vanish or change colour.
+agree at a block if each one's range there lies within the other's over that block and those near it. So a
+thing may shift or lean by two blocks, but it may not appear, vanish or change colour.
 """
 
 import av
@@ -17,7 +17,7 @@ Levels = NDArray[np.uint8]
 BLOCKS = 3600  # 80 x 45 for a wide picture: 16 pixels a side at 720p
 BLOCK_SIDE = 8  # pixels of the scaled picture
 MIN_BLOCKS_A_SIDE = 8
-SAME_LEVELS = 20  # a smaller mismatch is noise
+SLACK_BLOCKS = 2
 
 
 class Enveloper:
@@ -51,7 +51,7 @@ def spread(maps: Levels, reach: int) -> Levels:
 
 def with_slack(envelopes: Levels) -> Levels:
     """(..., 2, 6, rows, columns) each envelope, and what it allows another to be."""
-    return np.stack([envelopes, spread(envelopes, 1)], axis=-4)
+    return np.stack([envelopes, spread(envelopes, SLACK_BLOCKS)], axis=-4)
 
 
 def mismatch(one: Levels, others: Levels) -> Levels:

@@ -2,51 +2,78 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter1d, median_filter, uniform_filter1d
+from scipy.ndimage import grey_opening, maximum_filter1d, uniform_filter1d
 
 from workers.sampling.envelopes import Levels, mismatch, spread
 
 # Blocks around a place that must match too. The near reach finds a new thing in a busy picture. The far one
 # finds a missing part, which alone would match the background.
 REACHES = (1, 6)
-WITNESSES = 3  # a sight is usual once this many other looks show it
-NOISE_LEVELS = 6.0
-USUAL_QUANTILE = 0.97
-LASTING_LOOKS = 3
-APART_LOOKS = 6
-MIN_RARITY = 1.0
+HANDS = 11  # the references are dealt into these, and each hand fits the processor's cache
+NOISE_LEVELS = 4.0
+USUAL_QUANTILE = 0.9
+STRANGE_LEVELS = 5.0  # of a block's distance from the codebook: counts as much as the usual mismatch does
+LASTING_LOOKS = 4
+APART_LOOKS = 6  # between two moments of one measure
+SAME_MOMENT_LOOKS = 2  # between those of different measures
+RESTLESS_QUANTILE = 0.8
+CALM_SCORE = 0.5
+MIN_RARITY = 0.75
 
 
-def unexplained(look: Levels, references: Levels) -> Levels:
-    """(reaches, rows, columns) how far each place is from being matched by enough of the references."""
-    maps = np.zeros((len(REACHES), *look.shape[-2:]), np.uint8)
-    if len(references):
-        mismatches = mismatch(look, references)
-        for at, reach in enumerate(REACHES):
-            maps[at] = _nth_least(spread(mismatches, reach), min(WITNESSES, (len(references) + 1) // 2))
-    return maps
+def unexplained(look: Levels, references: Levels, counted: NDArray[np.bool_]) -> Levels:
+    """(reaches, rows, columns) how far each place is from being matched in two hands of the counted references.
+
+    Two, so that a rare thing which happens again is still rare.
+    """
+    best, second = np.full((2, len(REACHES), *look.shape[-2:]), 255, np.uint8)
+    hands = [hand for hand in range(HANDS) if counted[hand::HANDS].any()]
+    for hand in hands:
+        mismatches = mismatch(look, references[hand::HANDS])[counted[hand::HANDS]]
+        least = np.stack([spread(mismatches, reach).min(axis=0) for reach in REACHES])
+        best, second = np.minimum(best, least), np.minimum(second, np.maximum(best, least))
+    return second if len(hands) > 1 else np.zeros_like(second)
 
 
-def _nth_least(maps: Levels, n: int) -> Levels:
-    """Along the first axis. The least of each of `n` hands dealt in turn stands in for a much slower sort."""
-    return np.max([maps[hand::n].min(axis=0) for hand in range(n)], axis=0)
+def rare_moments(
+    unmatched: Levels, strange: Levels
+) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
+    """The looks that stand out, by how much, and where (x, y shares).
+
+    Takes every look's `unexplained` maps and its `codebook.strangeness`.
+    """
+    measures = [*map(_against_place, unmatched.swapaxes(0, 1), REACHES), strange / np.float32(STRANGE_LEVELS)]
+    peaks = np.stack([_peaks(maps.max(axis=(1, 2))) for maps in measures])
+    rarities = peaks.max(axis=0)
+    looks = _summits(rarities, SAME_MOMENT_LOOKS)
+    looks = looks[rarities[looks] >= MIN_RARITY]
+    spots = [_spot(measures[peaks[:, look].argmax()][look]) for look in looks]
+    return looks.astype(np.int32), rarities[looks], np.array(spots, np.float32).reshape(-1, 2)
 
 
-def rare_moments(maps: Levels) -> tuple[NDArray[np.int64], NDArray[np.float32], NDArray[np.float32]]:
-    """From each look's `unexplained` maps: the looks that stand out, by how much, and where (x, y shares)."""
+def _against_place(maps: Levels, reach: int) -> NDArray[np.float32]:
+    """In multiples of what is usual at each place, less what upsets all places alike, as a flicker does."""
     usual = np.quantile(maps, USUAL_QUANTILE, axis=0).astype(np.float32) + NOISE_LEVELS
-    scores, spots = np.zeros(len(maps), np.float32), np.zeros((len(maps), 2), np.float32)
-    for look, levels in enumerate(maps):
-        # A flicker or a jolt upsets every place alike.
-        ratios = (levels - np.median(levels, axis=(1, 2), keepdims=True)) / usual
-        reach = int(ratios.max(axis=(1, 2)).argmax())
-        scores[look] = ratios[reach].max()
-        top = np.argwhere(ratios[reach] >= 0.8 * scores[look])
-        spots[look] = ((np.median(top, axis=0) + 0.5) / levels.shape[1:])[::-1]
-    lasting = np.minimum(scores, median_filter(scores, LASTING_LOOKS))
-    central = lasting + uniform_filter1d(lasting, LASTING_LOOKS + 2)
-    looks = np.flatnonzero(
-        (central == maximum_filter1d(central, 2 * APART_LOOKS + 1)) & (lasting >= MIN_RARITY)
-    )
-    looks = looks[np.diff(looks, prepend=-len(maps) - APART_LOOKS) > APART_LOOKS]
-    return looks, central[looks] / 2, spots[looks]
+    ratios = (maps - np.median(maps, axis=(1, 2), keepdims=True).astype(np.float32)) / usual
+    # A large thing in a new place is mostly someone taking another path, and would drown out small ones.
+    area = np.sum(ratios > ratios.max(axis=(1, 2), keepdims=True) / 2, axis=(1, 2), keepdims=True)
+    return ratios / np.sqrt(np.maximum(1, area / (2 * reach + 3) ** 2), dtype=np.float32)
+
+
+def _peaks(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Zero but at the middle of each rise that lasts, where it is the height over this footage's usual."""
+    lasting = grey_opening(scores, LASTING_LOOKS, mode="constant")
+    summits = _summits(lasting + uniform_filter1d(lasting, LASTING_LOOKS + 1, mode="constant"), APART_LOOKS)
+    peaks = np.zeros_like(scores)
+    peaks[summits] = lasting[summits] / (np.quantile(lasting, RESTLESS_QUANTILE) + CALM_SCORE)
+    return peaks
+
+
+def _summits(scores: NDArray[np.float32], apart: int) -> NDArray[np.int64]:
+    highest = np.flatnonzero(scores == maximum_filter1d(scores, 2 * apart + 1))
+    return highest[np.diff(highest, prepend=-apart - 1) > apart]
+
+
+def _spot(ratios: NDArray[np.float32]) -> NDArray[np.float64]:
+    top = np.argwhere(ratios >= 0.8 * ratios.max())
+    return ((np.median(top, axis=0) + 0.5) / ratios.shape)[::-1]
