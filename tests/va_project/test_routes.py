@@ -25,7 +25,7 @@ NEEDS = {
     "viewer": """
         POST tokens/, POST projects/{id}/search/, POST concepts/{id}/search/, POST projects/{id}/scores/lookup/,
         POST projects/{id}/uploads/progress/, POST concepts/{id}/reports/,
-        POST projects/{id}/exports/labels/, POST projects/{id}/exports/scores/""",
+        POST projects/{id}/exports/labels/, POST projects/{id}/exports/scores/, POST projects/{id}/exports/boxes/""",
     "annotator": """
         GET uploads/{id}/""",
     "reviewer": """
