@@ -1,7 +1,6 @@
 """What the unlabelled clips of a project say about any concept in it."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 from safetensors.numpy import load, save
@@ -10,7 +9,6 @@ from workers.learning.matrix import Matrix
 from workers.learning.threads import one_blas_thread
 
 SAMPLE = 4096
-BACKGROUND = 512
 AXES = 96  # with the shrinkage below, whitening would barely touch the weaker ones
 SHRINKAGE = 4.0  # added to each axis's variance, in units of the mean variance
 USUAL_SPREAD = 0.4  # squared distance of an encoder's unit vectors from their mean; counts as one more clip
@@ -63,10 +61,13 @@ class Catalog:
         usual = USUAL_SPREAD * (direction @ direction) / len(direction)
         return direction / max(1e-12, float((products @ products + usual) / max(1, len(products))) ** 0.5)
 
-    @cached_property
-    def background(self) -> np.ndarray:
-        """Whitened random clips."""
-        return self.whiten(self.sample[:BACKGROUND])
+    def undamped(self, vectors: np.ndarray) -> np.ndarray:
+        """What `whiten` takes away from (n, d) vectors, along each axis: (n, r)."""
+        return (vectors - self.mean) @ self.axes.T * (self.scale * self.damping)
+
+    def broadened(self, breadth: float) -> "Catalog":
+        """A catalog whose whitened clips have, added to their products, `breadth` times those of `undamped`."""
+        return replace(self, damping=1 - np.sqrt((1 - self.damping) ** 2 + breadth * self.damping**2))
 
     def clusters(self, vectors: np.ndarray) -> np.ndarray:
         """The cluster of each of (n, d) vectors."""

@@ -20,3 +20,9 @@ class Examples:
         return Examples(
             self.ordinals[rows], self.vectors[rows], self.answers[rows], self.videos[rows], self.seconds[rows]
         )
+
+    def spaced(self, limit: int) -> np.ndarray:
+        """A mask of up to `limit` evenly spaced rows."""
+        chosen = np.zeros(len(self), bool)
+        chosen[np.linspace(0, len(self) - 1, min(len(self), limit)).round().astype(int)] = True
+        return chosen

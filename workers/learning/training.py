@@ -2,16 +2,18 @@
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from workers.learning.calibration import calibrate, choose_threshold, left_out_logits
 from workers.learning.catalog import Catalog
+from workers.learning.evidence import log_evidence
 from workers.learning.examples import Examples
 from workers.learning.head import Head
 from workers.learning.phrases import text_prior
+from workers.learning.rarity import rarity_loss
 from workers.learning.threads import one_blas_thread
 
-LEARNER = "text-prior-logistic-1"  # versions record it: change it whenever the results of `fit` change
+LEARNER = "text-prior-logistic-2"  # versions record it: change it whenever the results of `fit` change
 
 # Normal priors, in log odds.
 CLIP_SPREAD = 4.0  # for a unit of whitened clip
@@ -21,11 +23,13 @@ TEXT_SPREAD_FLOOR = 0.3  # the part of that spread which untrusted text keeps
 BIAS = -2.5
 BIAS_SPREAD = 3.0
 
-# The share of the catalog that the head accepts has the prior (RARE + share) ** -RARITY. Random clips so act
-# as weak noes for a rare concept, and fade once the answers show that the concept is common.
-RARE = 0.06
-RARITY = 5.0
+# Whitening suits a concept that is a detail and buries one that is among the catalog's main themes. A breadth
+# gives those themes their weight back, and the answers say how much.
+BREADTHS = np.array([0.01, 0.25, 1, 4, 16])
+BREADTH_PRIOR = np.array([0.7, 0.15, 0.08, 0.04, 0.03])
+BREADTH_LABELS = 128  # the cost is cubic
 
+BACKGROUND = 512  # random clips
 YES_WEIGHT = 1.5
 TOLERANCE = 1e-5
 
@@ -38,13 +42,17 @@ def fit(catalog: Catalog, examples: Examples, positive_texts: np.ndarray, negati
         text_spread = TEXT_SPREAD * min(1, TEXT_SPREAD_FLOOR + trust)
         bias = BIAS - text_weight
 
+        few = examples[examples.spaced(BREADTH_LABELS)]
+        few_scores = (few.vectors - catalog.mean) @ text
+        catalog = catalog.broadened(
+            _breadth(catalog, few, text_weight * few_scores + bias, text_spread * few_scores)
+        )
+
         # Labelled clips, then background clips; scaled so that each coefficient has a unit normal prior.
-        count, background = len(examples), catalog.background
-        features = np.empty((count + len(background), len(text) + 2), np.float32)
-        np.multiply(catalog.whiten(examples.vectors), CLIP_SPREAD, out=features[:count, :-2])
-        np.multiply(background, CLIP_SPREAD, out=features[count:, :-2])
-        text_scores = np.concatenate([examples.vectors @ text, catalog.sample[: len(background)] @ text])
-        text_scores -= catalog.mean @ text
+        count, clips = len(examples), np.concatenate([examples.vectors, catalog.sample[:BACKGROUND]])
+        features = np.empty((len(clips), len(text) + 2), np.float32)
+        np.multiply(catalog.whiten(clips), CLIP_SPREAD, out=features[:, :-2])
+        text_scores = clips @ text - catalog.mean @ text
         features[:, -2] = text_spread * text_scores
         features[:, -1] = BIAS_SPREAD
         offsets = text_weight * text_scores + bias
@@ -55,10 +63,20 @@ def fit(catalog: Catalog, examples: Examples, positive_texts: np.ndarray, negati
             CLIP_SPREAD * catalog.damp(solution[:-2]) + (text_weight + text_spread * solution[-2]) * text
         )
         bias += float(BIAS_SPREAD * solution[-1] - weights @ catalog.mean)
-        logits = features[:count] @ solution + offsets[:count]
-        slope, shift = calibrate(*left_out_logits(features[:count], logits, examples.answers, importance))
+        logits = (features @ solution + offsets).astype(np.float64)
+        left_out = left_out_logits(features[:count], logits[:count], examples, importance)
+        slope, shift = calibrate(*left_out, logits[count:])
         head = Head(slope * weights, slope * bias + shift, 0.5)
         return Head(head.weights, head.bias, choose_threshold(head.scores(catalog.sample @ head.weights)))
+
+
+def _breadth(catalog: Catalog, examples: Examples, offsets: np.ndarray, text_feature: np.ndarray) -> float:
+    """The geometric mean of BREADTHS, each weighted by its probability given the answers."""
+    details, themes = catalog.whiten(examples.vectors), catalog.undamped(examples.vectors)
+    covariances = CLIP_SPREAD**2 * (details @ details.T + np.multiply.outer(BREADTHS, themes @ themes.T))
+    covariances += np.outer(text_feature, text_feature) + BIAS_SPREAD**2
+    evidence = log_evidence(np.tile(offsets, (len(BREADTHS), 1)), covariances, examples.answers)
+    return float(np.exp(softmax(evidence + np.log(BREADTH_PRIOR)) @ np.log(BREADTHS)))
 
 
 def _solve(
@@ -66,7 +84,6 @@ def _solve(
 ) -> np.ndarray:
     """The most probable coefficients. Rows of `features` past the answers are the background."""
     count, signs = len(answers), np.where(answers, 1.0, -1.0)
-    background = max(1, len(features) - count)
     # The text and the bias touch every row. Stepping in units of their curvature saves many iterations.
     units = np.ones(features.shape[1])
     units[-2:] = 1 / np.sqrt(1 + 0.05 * np.square(features[:count, -2:]).sum(0))
@@ -74,17 +91,10 @@ def _solve(
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         coefficients = point * units
         logits = (features @ coefficients.astype(np.float32) + offsets).astype(np.float64)
-        errors, chances = -signs * logits[:count], expit(logits[count:])
-        share = RARE + chances.sum() / background
-        value = (
-            importance @ np.logaddexp(0, errors)
-            + RARITY * np.log(share / RARE)
-            + coefficients @ coefficients / 2
-        )
-        slopes = [
-            -signs * importance * expit(errors),
-            RARITY / (share * background) * chances * (1 - chances),
-        ]
+        errors = -signs * logits[:count]
+        rarity, pulls = rarity_loss(logits[count:])
+        value = importance @ np.logaddexp(0, errors) + rarity + coefficients @ coefficients / 2
+        slopes = [-signs * importance * expit(errors), pulls]
         return value, (np.concatenate(slopes, dtype=np.float32) @ features + coefficients) * units
 
     result = minimize(loss, np.zeros(len(units)), jac=True, method="L-BFGS-B", tol=TOLERANCE)
