@@ -141,7 +141,10 @@ def sign_on(stack):
         form = {"csrfmiddlewaretoken": browser.http.cookies["csrftoken"], "next": target, "process": process}
         start = browser.http.post(stack.url + browser.get("session/")["single_sign_on"]["url"], data=form)
         granted = httpx.post(start.headers["location"], data={"sub": address})
-        return browser.http.get(granted.headers["location"]).headers["location"]
+        assert granted.is_redirect, granted.text
+        returned = browser.http.get(granted.headers["location"])
+        assert returned.is_redirect, returned.text
+        return returned.headers["location"]
 
     with oidc_provider_mock.run_server_in_thread(port=httpx.URL(settings.VA_OIDC_ISSUER).port):
         yield go

@@ -57,7 +57,11 @@ def main_video(container: InputContainer) -> av.VideoStream:
     streams = [stream for stream in streams if stream.codec_context is not None]
     if not streams:
         raise UnreadableVideo("There is no decoder for this video's codec. Convert it to H.264.")
-    return max(streams, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
+    return max(streams, key=lambda s: (bool(s.disposition & Disposition.default), _pixels(s)))
+
+
+def _pixels(stream: av.VideoStream) -> int:
+    return stream.codec_context.width * stream.codec_context.height
 
 
 def packets(container: InputContainer, *streams: Stream) -> Iterator[av.Packet]:
@@ -85,7 +89,7 @@ class Decoder:
 
     def __init__(self, stream: av.VideoStream, max_pixels: int) -> None:
         self.context = stream.codec_context
-        self.context.thread_count = DECODER_THREADS if stream.width * stream.height > THREADED_PIXELS else 1
+        self.context.thread_count = DECODER_THREADS if _pixels(stream) > THREADED_PIXELS else 1
         self.context.thread_type = av.codec.context.ThreadType.AUTO
         # A stream can grow after its header was checked. Twice the limit leaves room for codecs' padding.
         self.context.options = {"max_pixels": str(min(2 * max_pixels + 65536, 2**31 - 1))}

@@ -49,7 +49,7 @@ def inspect(source: BinaryIO, *, max_pixels: int, max_duration_s: float) -> Insp
     """Raises `UnreadableVideo` with the cause if the file is no usable video or is past a limit."""
     with open_container(source) as container:
         stream = main_video(container)
-        _check_size(stream.width, stream.height, max_pixels)
+        _check_size(stream.codec_context.width, stream.codec_context.height, max_pixels)
         declared_s = declared_duration_s(container, stream)
         # An unfinished AVI's header holds a placeholder count.
         if declared_s and declared_s > max_duration_s + 1 and container.format.name != "avi":

@@ -75,7 +75,7 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
     max_frames = max(MIN_FRAME_LIMIT, max_duration_s * MAX_FRAME_RATE)
     length_prefixed = has_length_prefixes(stream)
     rows, ends = array("q"), {}
-    count = offset = duration = bytes_read = most_unread = 0
+    count = offset = duration = bytes_read = most_unread = decoded_at = 0
     first = previous = None
     repaired = False
     only_idr_keys = stream.codec_context.name == "h264"
@@ -97,12 +97,16 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
             if (packet.is_keyframe or abs(step_s) > MAX_STEP_S) and clock_restarted(format_name, step_s):
                 offset, repaired = expected - stamp, True
                 restarts.append(count)
-        paused = previous is not None and (stamp + offset - previous) * tick_s > MIN_LOST_S
+        paused = previous is not None and (stamp + offset - expected) * tick_s > MIN_LOST_S
+        if format_name == "mpegts" and count and dts is not None:
+            # Its framing adds enough bytes to pass for a hole, so reordering must not pass for a pause.
+            paused = MIN_LOST_S < (dts - decoded_at - duration) * tick_s <= MAX_STEP_S
+        decoded_at = stamp if dts is None else dts
         duration = packet.duration or 0
         previous = stamp + offset if previous is None else max(previous, stamp + offset)
         broken = packet.is_corrupt or (length_prefixed and not units_fill(packet))
-        if format_name == MATROSKA and packet.pos is not None:
-            # This demuxer steps over damage without a word, leaving a hole in both bytes and time.
+        if format_name in (MATROSKA, "mpegts") and packet.pos is not None:
+            # These demuxers can step over damage without a word, leaving a hole in both bytes and time.
             unread = packet.pos + packet.size - bytes_read
             broken |= paused and unread - most_unread > MIN_LOST_BYTES
             most_unread = max(most_unread, unread)
@@ -110,7 +114,7 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
             only_idr_keys = is_idr(packet, length_prefixed=length_prefixed)
         flags = KEY * packet.is_keyframe | HIDDEN * packet.is_discard | BROKEN * broken
         position = -1 if packet.pos is None else packet.pos
-        rows.extend((stamp + offset, stamp if dts is None else dts, duration, position, packet.size, flags))
+        rows.extend((stamp + offset, decoded_at, duration, position, packet.size, flags))
         if not packet.is_discard:
             first = previous if first is None else first
             if (previous - first) * tick_s > max_duration_s:

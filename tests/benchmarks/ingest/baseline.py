@@ -93,5 +93,5 @@ class Baseline:
 
 
 def _decode(container):
-    container.streams.video[0].thread_type = "AUTO"
+    container.streams.video[0].codec_context.thread_type = "AUTO"
     return container.decode(video=0)

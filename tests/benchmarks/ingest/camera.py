@@ -69,7 +69,7 @@ def _write(path, background, events):
         # As a camera encodes: a steady bit rate, no B-frames, and no extra keyframe when the picture changes.
         options = {"preset": "superfast", "g": str(KEYFRAME_S * RATE), "sc_threshold": "0", "bf": "0"}
         stream = container.add_stream("libx264", RATE, options, width=WIDTH, height=HEIGHT)
-        stream.bit_rate, stream.thread_type = BITS_A_SECOND, "AUTO"
+        stream.codec_context.bit_rate, stream.codec_context.thread_type = BITS_A_SECOND, "AUTO"
         for at, still in zip(range(DURATION_S * RATE), _played(background, WIDTH, HEIGHT, 0), strict=False):
             picture = still.copy()
             if at in overlays:

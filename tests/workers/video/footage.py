@@ -62,7 +62,7 @@ def encode(
         height, width, _ = pictures[0].shape
         preset = {"preset": "veryfast"} if codec == "libx264" else {}
         stream = output.add_stream(codec, rate, preset | (options or {}), width=width, height=height)
-        stream.pix_fmt, stream.codec_context.thread_count = pixel_format, 1
+        stream.codec_context.pix_fmt, stream.codec_context.thread_count = pixel_format, 1
         if stamps is not None:
             stream.codec_context.time_base = Fraction(1, 1000)
         if prepare:

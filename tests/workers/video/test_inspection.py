@@ -114,9 +114,8 @@ def test_a_truncated_file_says_how_much_could_be_read(make, tmp_path):
 
 @pytest.mark.parametrize("container", ["mp4", "matroska", "mpegts"])
 def test_damage_in_the_middle_does_not_lose_the_rest(container):
-    data = bytearray(
-        encode(PICTURES, container, options={"g": "20"}, muxing={"cluster_time_limit": "500"}).getvalue()
-    )
+    muxing = {"cluster_time_limit": "500"} if container == "matroska" else {}
+    data = bytearray(encode(PICTURES, container, options={"g": "20"}, muxing=muxing).getvalue())
     data[len(data) * 4 // 10 : len(data) // 2] = bytes(len(data) // 2 - len(data) * 4 // 10)
     file = io.BytesIO(data)
     found = inspected(file)
