@@ -1,12 +1,15 @@
 """All tests share one real installation, started when first needed. Each works in an organization of its own."""
 
+import email
 import os
+import re
 import socket
 import tempfile
 from pathlib import Path
 
 import django
 import pytest
+from aiosmtpd.controller import Controller
 from hypothesis import settings
 
 from tests.stack import INHERITED, Stack
@@ -90,6 +93,24 @@ def team(stack):
     from tests.people import Team
 
     return Team(stack)
+
+
+@pytest.fixture
+def inbox(stack):
+    """The recipients and the link of each mail that the server sends."""
+
+    class Inbox(list):
+        async def handle_DATA(self, server, session, envelope):
+            text = email.message_from_bytes(envelope.content).get_payload(decode=True).decode()
+            self.append((envelope.rcpt_tos, re.search(r"http://\S+", text)[0]))
+            return "250 OK"
+
+    server = Controller(
+        received := Inbox(), hostname="127.0.0.1", port=django.conf.settings.EMAIL_PORT, ready_timeout=30
+    )
+    server.start()
+    yield received
+    server.stop()
 
 
 @pytest.fixture

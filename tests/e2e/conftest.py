@@ -31,8 +31,6 @@ def newcomer(browser, stack):
 @pytest.fixture
 def owner(newcomer, team):
     """An owner, signed in and looking at a new, empty project."""
-    person = newcomer()
-    person.page.goto("/")
-    person.sign_in(team.owner)
+    person = newcomer().visit("/", team.owner)
     person.create_project("Coast")
     return person

@@ -38,6 +38,20 @@ class Person:
         self.page.get_by_role("textbox", name="Password").fill(account.password)
         self.button("Sign in").click()
 
+    def visit(self, path, account):
+        self.page.goto(path)
+        self.sign_in(account)
+        expect(self.button("Account menu")).to_be_visible()
+        return self
+
+    def click(self, link):
+        self.page.get_by_role("link", name=link).first.click()
+
+    def fill(self, **fields):
+        """By the start of each field's label."""
+        for label, text in fields.items():
+            self.page.get_by_role("textbox", name=re.compile(f"^{label}")).fill(text)
+
     def join(self, link, email):
         self.page.goto(link)
         self.page.get_by_label("Name").fill("Second member")
@@ -81,6 +95,15 @@ class Person:
         for kind in ("dragEnter", "dragOver", "drop"):
             protocol.send("Input.dispatchDragEvent", {"type": kind, "x": 700, "y": 600, "data": data})
 
+    def answer(self, count, is_yes):
+        """Answers the first clips of a grid by key, and gives the answers."""
+        given = []
+        for n in range(count):
+            expect(self.cards.nth(n)).to_have_attribute("aria-current", "true")
+            given.append(is_yes(self.cards.nth(n)))
+            self.press("1" if given[-1] else "2")
+        return given
+
     def has_counts(self, *, yes, no, skip=0):
         """These come from the server, so they show what has been saved."""
         counts = self.page.get_by_role("group", name="Label counts").get_by_role("link")
@@ -91,6 +114,10 @@ class Person:
 
     def clips_shown(self):
         return self.cards.evaluate_all("cards => cards.map(card => Number(card.dataset.clip))")
+
+
+def clip_of(card):
+    return int(card.get_attribute("data-clip"))
 
 
 def subject_at(video, seconds):

@@ -5,11 +5,12 @@ ANSWERS = "**/api/v1/concepts/*/labels/"
 
 
 @pytest.fixture
-def labeller(owner, demo):
+def labeller(newcomer, team, catalog):
     """Looking at unanswered search results."""
-    owner.upload(demo[:1])
-    owner.create_concept("Sailing boat", "a sailing boat at sea")
-    return owner
+    search = f"/projects/{catalog.id}/concepts/{catalog.concept()}/search?clip={catalog.of(0)[0]}"
+    person = newcomer().visit(search, team.owner)
+    expect(person.cards.first).to_be_visible()
+    return person
 
 
 def test_answers_survive_an_outage_a_reload_and_an_expired_sign_in(labeller, team):
@@ -43,9 +44,7 @@ def test_an_answer_changed_after_its_reply_was_lost_is_no_conflict(labeller):
 
 
 def test_a_stale_answer_overwrites_nothing_until_its_author_insists(labeller, newcomer, team):
-    elsewhere = newcomer()
-    elsewhere.page.goto(labeller.page.url)
-    elsewhere.sign_in(team.owner)
+    elsewhere = newcomer().visit(labeller.page.url, team.owner)
     expect(elsewhere.cards.first).to_be_visible()
     elsewhere.press("1")
     elsewhere.has_counts(yes=1, no=0)

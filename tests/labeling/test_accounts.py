@@ -1,12 +1,9 @@
-import email
-import re
 import uuid
 from datetime import UTC, datetime, timedelta
 
 import httpx
 import oidc_provider_mock
 import pytest
-from aiosmtpd.controller import Controller
 from django.conf import settings
 
 from labeling.organizations.models import Member, Organization, Token
@@ -20,20 +17,6 @@ def new_address():
 
 def secret_of(link):
     return link.rsplit("/", 1)[1]
-
-
-@pytest.fixture
-def inbox(stack):
-    class Inbox(list):
-        async def handle_DATA(self, server, session, envelope):
-            text = email.message_from_bytes(envelope.content).get_payload(decode=True).decode()
-            self.append((envelope.rcpt_tos, re.search(r"http://\S+", text)[0]))
-            return "250 OK"
-
-    server = Controller(received := Inbox(), hostname="127.0.0.1", port=settings.EMAIL_PORT, ready_timeout=30)
-    server.start()
-    yield received
-    server.stop()
 
 
 def test_sign_in_ignores_the_case_of_the_address_and_refuses_a_wrong_password(stack, team):

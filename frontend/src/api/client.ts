@@ -5,7 +5,6 @@ import type { paths } from "./schema";
 export interface Problem {
   code: string;
   detail: string;
-  fields?: Record<string, string[] | string>;
 }
 
 /** A refusal or an outage. `status` is 0 when no reply came. */
@@ -27,16 +26,15 @@ export function problemOf<T>(error: unknown, code: string): T | null {
   return error instanceof ApiError && error.problem.code === code ? (error.problem as T) : null;
 }
 
-export function fieldError(error: unknown, field: string): string | undefined {
-  const messages = error instanceof ApiError ? error.problem.fields?.[field] : undefined;
-  return Array.isArray(messages) ? messages.join(" ") : messages;
+export function csrfToken(): string {
+  return /(?:^|; )csrftoken=([^;]*)/.exec(document.cookie)?.[1] ?? "";
 }
 
 export const api = createClient<paths>();
 
 api.use({
   onRequest({ request }) {
-    request.headers.set("X-CSRFToken", /(?:^|; )csrftoken=([^;]*)/.exec(document.cookie)?.[1] ?? "");
+    request.headers.set("X-CSRFToken", csrfToken());
   },
   async onResponse({ response }) {
     if (response.ok) return;

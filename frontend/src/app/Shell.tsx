@@ -8,17 +8,15 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
 import { IconMoon, IconSun } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
 import { Link, Outlet, ScrollRestoration, useParams } from "react-router";
 
-import { api } from "../api/client";
 import { Help } from "../keys/Help";
 import { UnsentAnswers } from "../labels/UnsentAnswers";
-import { NewOrganization } from "../organization/NewOrganizationForm";
+import { OrganizationSwitcher } from "../organization/OrganizationSwitcher";
 import { ProjectTabs } from "../projects/ProjectTabs";
-import { startOver, useSession } from "../session/session";
+import { useSession } from "../session/session";
+import { SignOnRefusal } from "../session/SingleSignOn";
 import { useSignOut } from "../session/useSignOut";
 import { nameOf } from "../ui/format";
 import { Tab } from "../ui/Tab";
@@ -27,46 +25,29 @@ import logo from "./logo.svg";
 import classes from "./shell.module.css";
 
 function AccountMenu() {
-  const { user, role, organization, organizations } = useSession();
-  const [creating, { open, close }] = useDisclosure();
+  const { user, role } = useSession();
   const signOut = useSignOut();
-  const switchTo = useMutation({
-    mutationFn: (id: number) => api.PATCH("/api/v1/session/", { body: { organization: id } }),
-    onSuccess: startOver,
-  });
   return (
-    <>
-      <Menu position="bottom-end" shadow="md" width={260}>
-        <Menu.Target>
-          <UnstyledButton aria-label="Account menu">
-            <Avatar size={28} name={nameOf(user)} color="indigo" />
-          </UnstyledButton>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Label>
-            {user.email} · {role}
-          </Menu.Label>
-          <Menu.Item component={Link} to="/organization/account">
-            Account
-          </Menu.Item>
-          <Menu.Item component={Link} to="/organization/tokens">
-            API tokens
-          </Menu.Item>
-          <Menu.Divider />
-          {organizations
-            .filter(({ id }) => id !== organization.id)
-            .map(({ id, name }) => (
-              <Menu.Item key={id} onClick={() => switchTo.mutate(id)}>
-                Switch to {name}
-              </Menu.Item>
-            ))}
-          <Menu.Item onClick={open}>New organization</Menu.Item>
-          <Menu.Divider />
-          <Menu.Item onClick={signOut}>Sign out</Menu.Item>
-        </Menu.Dropdown>
-      </Menu>
-      <NewOrganization opened={creating} onClose={close} />
-    </>
+    <Menu position="bottom-end" shadow="md" width={260}>
+      <Menu.Target>
+        <UnstyledButton aria-label="Account menu">
+          <Avatar size={28} name={nameOf(user)} color="indigo" />
+        </UnstyledButton>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>
+          {user.email} · {role}
+        </Menu.Label>
+        <Menu.Item component={Link} to="/organization/account">
+          Account
+        </Menu.Item>
+        <Menu.Item component={Link} to="/organization/tokens">
+          API tokens
+        </Menu.Item>
+        <Menu.Divider />
+        <Menu.Item onClick={signOut}>Sign out</Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
   );
 }
 
@@ -92,12 +73,14 @@ export function Shell() {
           <img src={logo} alt="" width={24} />
           <span>{organization.name}</span>
         </Link>
+        <OrganizationSwitcher />
         <nav className={classes.tabs} aria-label="Main">
           {project ? (
             <ProjectTabs id={Number(project)} />
           ) : (
             <>
               <Tab to="/">Projects</Tab>
+              <Tab to="/overview">Overview</Tab>
               <Tab to="/organization">Organization</Tab>
             </>
           )}
@@ -111,6 +94,7 @@ export function Shell() {
         </Group>
       </header>
       <main>
+        <SignOnRefusal />
         <Outlet />
       </main>
       <ScrollRestoration />

@@ -1,23 +1,38 @@
 import { createBrowserRouter, Navigate } from "react-router";
 
+import { AuditPage } from "../audits/AuditPage";
+import { AuditStep } from "../audits/AuditStep";
+import { BucketsPage } from "../buckets/BucketsPage";
 import { ConceptsPage } from "../concepts/ConceptsPage";
 import { Workspace } from "../concepts/Workspace";
 import { DeployStep } from "../deploy/DeployStep";
+import { ExchangePage } from "../exchange/ExchangePage";
+import { GuidelinesStep } from "../guidelines/GuidelinesStep";
 import { LearnStep } from "../learn/LearnStep";
+import { MonitorStep } from "../monitor/MonitorStep";
 import { AccountPage } from "../organization/AccountPage";
+import { AuditLogPage } from "../organization/AuditLogPage";
 import { MembersPage } from "../organization/MembersPage";
 import { OrganizationLayout } from "../organization/OrganizationLayout";
+import { OrganizationSettings } from "../organization/OrganizationSettings";
 import { TokensPage } from "../organization/TokensPage";
+import { OverviewPage } from "../projects/OverviewPage";
 import { ProjectHome, ProjectLayout } from "../projects/ProjectLayout";
+import { ProjectRoles } from "../projects/ProjectRoles";
 import { ProjectsPage } from "../projects/ProjectsPage";
+import { SettingsLayout } from "../projects/SettingsLayout";
 import { SettingsPage } from "../projects/SettingsPage";
 import { ReviewStep } from "../review/ReviewStep";
 import { ProjectSearch } from "../search/ProjectSearch";
+import { QueryPage } from "../search/QueryPage";
 import { SearchStep } from "../search/SearchStep";
 import { Gate } from "../session/Gate";
 import { JoinPage } from "../session/JoinPage";
+import { ForgottenPasswordPage, NewPasswordPage } from "../session/PasswordReset";
+import { VersionPage } from "../versions/VersionPage";
 import { VideoPage } from "../videos/VideoPage";
 import { VideosPage } from "../videos/VideosPage";
+import { WebhooksPage } from "../webhooks/WebhooksPage";
 import { Crashed, NotFound } from "./DeadEnds";
 import { Shell } from "./Shell";
 
@@ -26,7 +41,20 @@ const concept = [
   { path: "search", Component: SearchStep },
   { path: "learn", Component: LearnStep },
   { path: "review", Component: ReviewStep },
+  { path: "guidelines", Component: GuidelinesStep },
   { path: "deploy", Component: DeployStep },
+  { path: "deploy/:version", Component: VersionPage },
+  { path: "audit", Component: AuditStep },
+  { path: "audit/:audit", Component: AuditPage },
+  { path: "monitor", Component: MonitorStep },
+];
+
+const settings = [
+  { index: true, element: <Navigate to="general" replace /> },
+  { path: "general", Component: SettingsPage },
+  { path: "roles", Component: ProjectRoles },
+  { path: "webhooks", Component: WebhooksPage },
+  { path: "buckets", Component: BucketsPage },
 ];
 
 const project = [
@@ -36,18 +64,24 @@ const project = [
   { path: "search", Component: ProjectSearch },
   { path: "concepts", Component: ConceptsPage },
   { path: "concepts/:concept", Component: Workspace, children: concept },
-  { path: "settings", Component: SettingsPage },
+  { path: "query", Component: QueryPage },
+  { path: "exchange", Component: ExchangePage },
+  { path: "settings", Component: SettingsLayout, children: settings },
 ];
 
 const organization = [
   { index: true, element: <Navigate to="members" replace /> },
   { path: "members", Component: MembersPage },
   { path: "tokens", Component: TokensPage },
+  { path: "log", Component: AuditLogPage },
+  { path: "settings", Component: OrganizationSettings },
   { path: "account", Component: AccountPage },
 ];
 
 export const router = createBrowserRouter([
   { path: "join/:secret", Component: JoinPage, ErrorBoundary: Crashed },
+  { path: "reset", Component: ForgottenPasswordPage, ErrorBoundary: Crashed },
+  { path: "reset/:secret", Component: NewPasswordPage, ErrorBoundary: Crashed },
   {
     element: (
       <Gate>
@@ -57,6 +91,7 @@ export const router = createBrowserRouter([
     ErrorBoundary: Crashed,
     children: [
       { index: true, Component: ProjectsPage },
+      { path: "overview", Component: OverviewPage },
       { path: "projects/:project", Component: ProjectLayout, children: project },
       { path: "organization", Component: OrganizationLayout, children: organization },
       { path: "*", Component: NotFound },

@@ -19,7 +19,7 @@ import type { Cursor } from "./useCursor";
 interface Props<T> {
   items: T[];
   cursor: Cursor;
-  pager: Pager;
+  pager?: Pager;
   decorate?: (item: T) => Decoration;
   /** Buttons that act on the cursor's targets. A grid that has them lets clips be selected. */
   actions?: ReactNode;
@@ -54,7 +54,7 @@ export function ClipGrid<T extends { clip: Clip }>(props: Props<T>) {
 
   function step(key: string) {
     const by = { "←": -1, "→": 1, "↑": -columns, "↓": columns }[key.slice(-1)]!;
-    if (cursor.index + by >= items.length) showMore(pager);
+    if (pager && cursor.index + by >= items.length) showMore(pager);
     const to = items[Math.min(cursor.index + by, items.length - 1)]?.clip.id;
     if (to === undefined) return;
     if (key.startsWith("Shift")) cursor.extendTo(to);
@@ -157,7 +157,7 @@ export function ClipGrid<T extends { clip: Clip }>(props: Props<T>) {
           );
         })}
       </div>
-      <More pager={pager} />
+      {pager && <More pager={pager} />}
       <Group className={classes.bar} gap="xs">
         {actions}
         <Text size="xs" c="dimmed" role="status" flex={1} truncate>

@@ -1,4 +1,4 @@
-import { Button, Modal, Textarea, TextInput } from "@mantine/core";
+import { Button, Modal, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
@@ -11,7 +11,7 @@ import { Form } from "../ui/Form";
 import { offerUndo } from "../ui/offerUndo";
 import { useRestoreConcept } from "./concept";
 
-type Definition = Pick<Concept, "name" | "description" | "phrases" | "negative_phrases">;
+type Definition = Pick<Concept, "name" | "description" | "phrases" | "negative_phrases" | "overlap">;
 
 interface Dialog {
   opened: boolean;
@@ -43,6 +43,7 @@ function ConceptForm({
           description: field("description"),
           phrases: lines(field("phrases")),
           negative_phrases: lines(field("negatives")),
+          overlap: Number(field("overlap")),
         })
       }
     >
@@ -69,6 +70,13 @@ function ConceptForm({
         placeholder="a street map"
         defaultValue={initial.negative_phrases?.join("\n")}
         rows={2}
+      />
+      <NativeSelect
+        name="overlap"
+        label="People who answer each clip"
+        description="With more than one, they answer without seeing each other’s, and disagreements go to review."
+        defaultValue={initial.overlap}
+        data={["1", "2", "3", "4", "5"]}
       />
     </Form>
   );

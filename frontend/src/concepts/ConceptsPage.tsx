@@ -12,7 +12,7 @@ import { useRights } from "../session/session";
 import { LinkCard, LinkCards } from "../ui/LinkCard";
 import { Page } from "../ui/Page";
 import { Restorable } from "../ui/Restorable";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, Hint, Loaded } from "../ui/states";
 import { Poster } from "../videos/Poster";
 import { conceptsQuery, useRestoreConcept } from "./concept";
 import { NewConcept } from "./ConceptForm";
@@ -38,10 +38,10 @@ function ConceptCard({ concept }: { concept: Concept }) {
         <Text fw={600} truncate>
           {concept.name}
         </Text>
-        <Text size="sm" c="dimmed">
+        <Hint>
           {counts.yes} yes · {counts.no} no
           {!solo && counts.unsigned > 0 && ` · ${counts.unsigned} to sign off`}
-        </Text>
+        </Hint>
       </Stack>
     </LinkCard>
   );

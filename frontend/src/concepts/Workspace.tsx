@@ -1,40 +1,65 @@
 import { ActionIcon, Divider, Group, NavLink, SimpleGrid, Text, Title, Tooltip } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { IconChecklist, IconPencil, IconRocket, IconSchool, IconSearch } from "@tabler/icons-react";
+import {
+  IconActivity,
+  IconBook,
+  IconChecklist,
+  IconDice5,
+  IconPencil,
+  IconRocket,
+  IconSchool,
+  IconSearch,
+} from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { Link, Outlet, useLocation, useNavigate } from "react-router";
+import { Link, Outlet, useMatch, useNavigate } from "react-router";
 
 import { api, body } from "../api/client";
 import { byId } from "../api/paging";
 import type { Concept } from "../api/types";
-import { useVersions } from "../deploy/versions";
+import { GuidelinesPanel } from "../guidelines/GuidelinesPanel";
 import { useKeys } from "../keys/useKeys";
 import { UndoContext, type Undoable } from "../labels/useAnswers";
 import { DraftQuality } from "../learn/DraftQuality";
 import { useProject } from "../projects/project";
+import { Returned } from "../review/Returned";
 import { useRights } from "../session/session";
 import { useIdParam } from "../ui/address";
 import { Loaded } from "../ui/states";
 import { Store } from "../ui/store";
+import { useVersions } from "../versions/versions";
 import { ConceptContext } from "./concept";
 import { EditConcept } from "./ConceptForm";
 import classes from "./workspace.module.css";
 
+/** The steps at which clips are answered. */
+const LABELLING = ["search", "learn", "review", "audit", "monitor"];
+
+function useStep(): string {
+  return useMatch("/projects/:project/concepts/:concept/:step/*")?.params.step ?? "";
+}
+
 function Steps({ concept }: { concept: Concept }) {
   const { solo } = useProject();
-  const { pathname } = useLocation();
+  const current = useStep();
   const navigate = useNavigate();
   const live = useVersions(concept.id).data?.find((version) => version.live);
-  const { unsigned, rejected } = concept.counts;
-  const toReview = rejected ? `${rejected} rejected` : unsigned && !solo ? `${unsigned} unsigned` : "";
+  const { unsigned } = concept.counts;
   const steps = [
     { to: "search", label: "Search", icon: IconSearch },
     { to: "learn", label: "Learn", icon: IconSchool },
-    { to: "review", label: "Review", icon: IconChecklist, note: toReview },
+    {
+      to: "review",
+      label: "Review",
+      icon: IconChecklist,
+      note: unsigned && !solo ? `${unsigned} unsigned` : "",
+    },
+    { to: "guidelines", label: "Guidelines", icon: IconBook },
     { to: "deploy", label: "Deploy", icon: IconRocket, note: live && `v${live.number} live` },
+    { to: "audit", label: "Audit", icon: IconDice5 },
+    { to: "monitor", label: "Monitor", icon: IconActivity },
   ];
-  const index = steps.findIndex(({ to }) => pathname.endsWith(to));
+  const index = steps.findIndex(({ to }) => to === current);
   function step(key: string) {
     const next = steps[index + (key === "]" ? 1 : -1)];
     if (next) void navigate(next.to);
@@ -91,12 +116,14 @@ function Sidebar({ concept }: { concept: Concept }) {
         ))}
       </SimpleGrid>
       <DraftQuality concept={concept} />
+      <Returned />
       <EditConcept concept={concept} opened={editing} onClose={close} />
     </aside>
   );
 }
 
 function ConceptScope({ concept }: { concept: Concept }) {
+  const step = useStep();
   const [history] = useState(() => new Store<Undoable[]>([]));
   return (
     <ConceptContext value={concept}>
@@ -104,6 +131,7 @@ function ConceptScope({ concept }: { concept: Concept }) {
         <div className={classes.workspace}>
           <Sidebar concept={concept} />
           <Outlet />
+          {LABELLING.includes(step) && <GuidelinesPanel />}
         </div>
       </UndoContext>
     </ConceptContext>

@@ -1,16 +1,17 @@
-import { Group, Text, Title } from "@mantine/core";
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { Group, Title } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
+import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 
 import { HOLD_STILL } from "../api/cache";
 import { api } from "../api/client";
-import { paged, rowsOf } from "../api/paging";
+import { byId, paged } from "../api/paging";
 import type { Version } from "../api/types";
-import { ClipGrid } from "../clips/ClipGrid";
-import { GridSkeleton } from "../clips/GridSkeleton";
-import { useCursor } from "../clips/useCursor";
+import { ScoredClips } from "../clips/ScoredClips";
+import { KeyButton } from "../keys/KeyButton";
+import { useKeys } from "../keys/useKeys";
 import { useUrlChoice } from "../ui/address";
 import { Choice } from "../ui/Choice";
-import { Loaded } from "../ui/states";
+import { count } from "../ui/format";
 
 const VIEWS = [
   { value: "best", label: "Highest", query: { order: "-score" } },
@@ -18,50 +19,53 @@ const VIEWS = [
   { value: "below", label: "Just under", query: { order: "-score", decision: false } },
 ] as const;
 
-function ScoreGrid({ version, view }: { version: Version; view: (typeof VIEWS)[number] }) {
-  const query = { ...view.query, version: version.number, pictures: true, limit: 24 };
-  const scores = useInfiniteQuery({
-    ...HOLD_STILL,
-    ...paged(["scores", version.id, view.value], (position) =>
-      api.GET("/api/v1/concepts/{id}/scores/", {
-        params: { path: { id: version.concept }, query: { ...query, ...position } },
-      }),
-    ),
-  });
-  const items = rowsOf(scores.data).map((row) => ({ ...row, clip: row.clip! }));
-  const cursor = useCursor(items.map((row) => row.clip_id));
-  return (
-    <Loaded query={scores} waiting={<GridSkeleton />}>
-      {() =>
-        items.length ? (
-          <ClipGrid
-            items={items}
-            cursor={cursor}
-            pager={scores}
-            decorate={(row) => ({ figure: `${row.score.toFixed(2)} ${row.decision ? "yes" : "no"}` })}
-          />
-        ) : (
-          <Text size="sm" c="dimmed">
-            No clip scores on this side of the threshold.
-          </Text>
-        )
+function ReportWrong({ concept, rows }: { concept: number; rows: { clip_id: number; decision: boolean }[] }) {
+  const { mutate } = useMutation({
+    mutationFn: async (wrong: typeof rows) => {
+      for (const { clip_id: clip, decision } of wrong) {
+        await api.POST("/api/v1/concepts/{id}/reports/", {
+          ...byId(concept),
+          body: { clip, answer: decision ? "no" : "yes" },
+        });
       }
-    </Loaded>
+    },
+    onSuccess: (_, wrong) =>
+      notifications.show({ message: `Sent ${count(wrong.length, "clip")} to the queue under Monitor.` }),
+  });
+  useKeys("Scores", [{ keys: ["W"], does: "Report as wrong", run: () => mutate(rows) }]);
+  return (
+    <KeyButton shortcut="W" onClick={() => mutate(rows)}>
+      Report as wrong
+    </KeyButton>
   );
 }
 
 export function Scores({ version }: { version: Version }) {
   const [view, setView] = useUrlChoice("scores", VIEWS);
+  const { query } = VIEWS.find(({ value }) => value === view)!;
+  const scores = useInfiniteQuery({
+    ...HOLD_STILL,
+    ...paged(["scores", version.id, view], (position) =>
+      api.GET("/api/v1/concepts/{id}/scores/", {
+        params: {
+          path: { id: version.concept },
+          query: { ...query, version: version.number, pictures: true, limit: 24, ...position },
+        },
+      }),
+    ),
+  });
   return (
     <>
       <Group justify="space-between" mt="xs">
         <Title order={2}>What clients get</Title>
         <Choice label="Scores" value={view} options={VIEWS} onChange={setView} />
       </Group>
-      <ScoreGrid
+      <ScoredClips
         key={`${version.id}:${view}`}
-        version={version}
-        view={VIEWS.find(({ value }) => value === view)!}
+        query={scores}
+        empty="No clip scores on this side of the threshold."
+        decorate={(row) => ({ figure: `${row.score.toFixed(2)} ${row.decision ? "yes" : "no"}` })}
+        actions={(rows) => <ReportWrong concept={version.concept} rows={rows} />}
       />
     </>
   );

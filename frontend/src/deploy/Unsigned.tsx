@@ -12,13 +12,15 @@ export interface Blockage {
   signed: number;
 }
 
-/** Why a deployment was refused, and each way forward. */
+/** Why training was refused, and each way forward. */
 export function Unsigned({
   blockage,
-  deploy,
+  verb,
+  train,
 }: {
   blockage: Blockage;
-  deploy: (signedOnly: boolean) => void;
+  verb: "Deploy" | "Train";
+  train: (signedOnly: boolean) => void;
 }) {
   const { own } = useRights();
   const mayInvite = useSession().role === "owner";
@@ -39,7 +41,7 @@ export function Unsigned({
         </Text>
         <Group gap="xs">
           {mayInvite && (
-            <Button size="xs" loading={invite.isPending} onClick={() => invite.mutate("reviewer")}>
+            <Button size="xs" loading={invite.isPending} onClick={() => invite.mutate({ role: "reviewer" })}>
               Invite a reviewer
             </Button>
           )}
@@ -47,17 +49,17 @@ export function Unsigned({
             See the unsigned labels
           </Button>
           {blockage.signed > 0 && (
-            <Button {...plain} onClick={() => deploy(true)}>
-              Deploy the {blockage.signed} signed only
+            <Button {...plain} onClick={() => train(true)}>
+              {verb} with the {blockage.signed} signed only
             </Button>
           )}
           {own && (
             <Button
               {...plain}
               loading={change.isPending}
-              onClick={() => change.mutate({ solo: true }, { onSuccess: () => deploy(false) })}
+              onClick={() => change.mutate({ solo: true }, { onSuccess: () => train(false) })}
             >
-              Go solo and deploy
+              Go solo and {verb.toLowerCase()}
             </Button>
           )}
         </Group>

@@ -20,7 +20,7 @@ interface Props<T> {
   items: T[];
   cursor: Cursor;
   answers: Answers;
-  pager: Pager;
+  pager?: Pager;
   decorate?: (item: T) => Decoration;
   /** More buttons, after the answers. */
   actions?: ReactNode;
@@ -48,7 +48,7 @@ export function AnswerGrid<T extends Item>({
   // After the last clip come the next ones, once the server knows what was just decided.
   const signing = useIsMutating() > 0;
   const finished = cursor.waiting && !answers.saving && !signing;
-  const goOn = useEffectEvent(() => showMore(pager));
+  const goOn = useEffectEvent(() => pager && showMore(pager));
   useEffect(() => {
     if (finished) goOn();
   }, [finished]);

@@ -1,5 +1,6 @@
 import { Badge } from "@mantine/core";
 import {
+  IconArrowsSplit,
   IconCheck,
   IconPlayerSkipForward,
   IconRosetteDiscountCheck,
@@ -7,7 +8,7 @@ import {
   IconX,
 } from "@tabler/icons-react";
 
-import type { Answer, Verdict } from "../api/types";
+import type { Answer, Label } from "../api/types";
 
 export const ANSWERS = {
   yes: { word: "Yes", key: "1", icon: IconCheck, color: "teal.9" },
@@ -18,9 +19,13 @@ export const ANSWERS = {
 const VERDICTS = {
   approved: { word: "Approved", icon: IconRosetteDiscountCheck, color: "indigo.8" },
   rejected: { word: "Rejected", icon: IconThumbDown, color: "grape.9" },
+  disputed: { word: "Disputed", icon: IconArrowsSplit, color: "orange.9" },
 } as const;
 
-export function Mark({ kind }: { kind: Answer | Verdict }) {
+/** A sign-off settles a disagreement. */
+export const isDisputed = (label: Label) => label.disputed && !label.sign_off;
+
+export function Mark({ kind }: { kind: Answer | keyof typeof VERDICTS }) {
   const mark = { ...ANSWERS, ...VERDICTS }[kind];
   return (
     <Badge

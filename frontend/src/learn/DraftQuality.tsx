@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { api, body } from "../api/client";
 import { byId } from "../api/paging";
 import type { Concept } from "../api/types";
-import { percent } from "../ui/format";
+import { percent, range } from "../ui/format";
 
 /** Cross-validation trains several models, so it waits for a pause in the answers. */
 const PAUSE_MS = 1500;
@@ -51,7 +51,7 @@ export function DraftQuality({ concept }: { concept: Concept }) {
         {data && !quality && "Too few labels. Give more yes and no answers, in several videos."}
         {quality && (
           <>
-            Likely {percent(quality.low)} to {percent(quality.high)}
+            Likely {range(quality)}
             <br />
             Precision {percent(quality.precision)}, recall {percent(quality.recall)}
           </>

@@ -1,4 +1,4 @@
-import { Group, Text } from "@mantine/core";
+import { Group } from "@mantine/core";
 import { IconEye } from "@tabler/icons-react";
 
 import { useConcept } from "../concepts/concept";
@@ -7,7 +7,7 @@ import { useRights } from "../session/session";
 import { useUrlChoice } from "../ui/address";
 import { Choice } from "../ui/Choice";
 import { Page } from "../ui/Page";
-import { Empty } from "../ui/states";
+import { Empty, Hint } from "../ui/states";
 import { Feed } from "./Feed";
 
 const FEEDS = [
@@ -54,9 +54,7 @@ export function LearnStep() {
         <Choice label="Feed" value={feed} options={FEEDS} onChange={setFeed} />
         <Choice label="Pace" value={pace} options={PACES} onChange={setPace} />
       </Group>
-      <Text size="sm" c="dimmed">
-        {FEEDS[index]!.about} More arrive as you answer.
-      </Text>
+      <Hint>{FEEDS[index]!.about} More arrive as you answer.</Hint>
       {write ? (
         <Feed key={`${feed}:${pace}`} feed={feed} rows={pace === "row" ? 1 : 4} />
       ) : (

@@ -4,19 +4,18 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { api } from "../api/client";
 import { byId } from "../api/paging";
 import type { Role } from "../api/types";
-import { ROLES, useRights, useSession } from "../session/session";
+import { ROLES, useRights } from "../session/session";
 import { Destroy } from "../ui/Destroy";
 import { nameOf } from "../ui/format";
-import { Rename } from "../ui/Rename";
 import { Section } from "../ui/Section";
 import { Loaded } from "../ui/states";
 import { Invitations } from "./Invitations";
 import { membersQuery } from "./members";
+import { ResetLink } from "./ResetLink";
 
 const CHANGES = ["members", "session"];
 
 export function MembersPage() {
-  const { organization } = useSession();
   const { own } = useRights();
   const members = useQuery(membersQuery);
   const setRole = useMutation({
@@ -49,7 +48,8 @@ export function MembersPage() {
                       )}
                     </Table.Td>
                     {own && (
-                      <Table.Td ta="right" w={150}>
+                      <Table.Td ta="right" w={300}>
+                        <ResetLink member={id} name={nameOf(user)} />
                         <Destroy
                           action="Remove member"
                           destroy={() => api.DELETE("/api/v1/members/{id}/", byId(id))}
@@ -67,14 +67,6 @@ export function MembersPage() {
         </Loaded>
       </Section>
       {own && <Invitations />}
-      {own && (
-        <Rename
-          title="Organization name"
-          name={organization.name}
-          save={(name) => api.PATCH("/api/v1/organization/", { body: { name } })}
-          changes={["session"]}
-        />
-      )}
     </>
   );
 }

@@ -7,12 +7,14 @@ import { Tab } from "../ui/Tab";
 
 export function OrganizationLayout() {
   const { organization } = useSession();
-  const { read } = useRights();
+  const { read, own } = useRights();
   return (
     <Page title={organization.name} width={960}>
       <Group component="nav" aria-label="Organization" gap={0} h={36}>
         {read && <Tab to="members">Members</Tab>}
         <Tab to="tokens">API tokens</Tab>
+        {own && <Tab to="log">Audit log</Tab>}
+        {own && <Tab to="settings">Settings</Tab>}
         <Tab to="account">Account</Tab>
       </Group>
       <Outlet />

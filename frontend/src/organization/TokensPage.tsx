@@ -1,4 +1,4 @@
-import { Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
+import { Group, NativeSelect, NumberInput, Table, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 
 import { api } from "../api/client";
@@ -8,20 +8,28 @@ import { projectsQuery } from "../projects/project";
 import { rolesUpTo, useSession } from "../session/session";
 import { CopyField } from "../ui/CopyField";
 import { Destroy } from "../ui/Destroy";
+import { idOptions } from "../ui/FilterSelect";
 import { Form } from "../ui/Form";
 import { moment, nameOf } from "../ui/format";
 import { Section } from "../ui/Section";
-import { Loaded } from "../ui/states";
+import { Hint, Loaded } from "../ui/states";
 import { useCreateToken } from "./tokens";
 
 const LIFETIMES = [
-  { value: "", label: "Never" },
-  { value: "30", label: "In 30 days" },
   { value: "365", label: "In a year" },
+  { value: "90", label: "In 90 days" },
+  { value: "30", label: "In 30 days" },
+  { value: "1", label: "In a day" },
+  { value: "", label: "Never" },
 ];
 
 function inDays(days: number): string | null {
   return days ? new Date(Date.now() + days * 86_400_000).toISOString() : null;
+}
+
+function expiry(at: string | null | undefined): string {
+  if (!at) return "Never expires";
+  return `${Date.parse(at) < Date.now() ? "Expired" : "Expires"} ${moment(at)}`;
 }
 
 export function TokensPage() {
@@ -47,6 +55,7 @@ export function TokensPage() {
               name: field("name"),
               role: field("role") as Role,
               project: Number(field("project")) || null,
+              requests_per_minute: Number(field("rate")) || null,
               expires_at: inDays(Number(field("days"))),
             })
           }
@@ -54,15 +63,15 @@ export function TokensPage() {
           <Group gap="xs" grow>
             <TextInput name="name" label="Name" placeholder="What will use it" required />
             <NativeSelect name="role" label="Role" data={roles} />
-            <NativeSelect
-              name="project"
-              label="Project"
-              data={[
-                { value: "", label: "Every project" },
-                ...projects.map(({ id, name }) => ({ value: String(id), label: name })),
-              ]}
-            />
+            <NativeSelect name="project" label="Project" data={idOptions("Every project", projects)} />
             <NativeSelect name="days" label="Expires" data={LIFETIMES} />
+            <NumberInput
+              name="rate"
+              label="Requests a minute"
+              placeholder="The server’s limit"
+              min={1}
+              allowDecimal={false}
+            />
           </Group>
         </Form>
         {create.data?.secret && (
@@ -82,11 +91,10 @@ export function TokensPage() {
                         {token.role}
                         {token.project &&
                           ` in ${projects.find(({ id }) => id === token.project)?.name ?? "one project"}`}
+                        {token.requests_per_minute && `, ${token.requests_per_minute} requests a minute`}
                       </Table.Td>
                       <Table.Td c="dimmed">{nameOf(token.user)}</Table.Td>
-                      <Table.Td c="dimmed">
-                        {token.expires_at ? `Expires ${moment(token.expires_at)}` : "Never expires"}
-                      </Table.Td>
+                      <Table.Td c="dimmed">{expiry(token.expires_at)}</Table.Td>
                       <Table.Td ta="right">
                         <Destroy
                           action="Revoke token"
@@ -101,9 +109,7 @@ export function TokensPage() {
                 </Table.Tbody>
               </Table>
             ) : (
-              <Text size="sm" c="dimmed">
-                None yet. Create one above.
-              </Text>
+              <Hint>None yet. Create one above.</Hint>
             )
           }
         </Loaded>

@@ -6,7 +6,8 @@ import { CopyField } from "../ui/CopyField";
 
 export function useInvite() {
   return useMutation({
-    mutationFn: (role: Role) => body(api.POST("/api/v1/invitations/", { body: { role } })),
+    mutationFn: (invitation: { role: Role; email?: string }) =>
+      body(api.POST("/api/v1/invitations/", { body: invitation })),
     meta: { changes: ["invitations"] },
   });
 }

@@ -1,4 +1,4 @@
-import { Alert, Button, FileButton, Group, NativeSelect, Progress, Text } from "@mantine/core";
+import { Alert, Button, Group, NativeSelect, Progress, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
@@ -7,7 +7,6 @@ import { useRights } from "../session/session";
 import { percent } from "../ui/format";
 import { Section } from "../ui/Section";
 import { Loaded } from "../ui/states";
-import { enqueue } from "../uploads/queue";
 import { useChangeProject, useProject } from "./project";
 
 export function EncoderSettings() {
@@ -63,27 +62,5 @@ export function EncoderSettings() {
         </Loaded>
       )}
     </Section>
-  );
-}
-
-export function ImportEmbeddings() {
-  const { id, encoder } = useProject();
-  return (
-    <Section
-      title="Import embeddings"
-      about={`If your catalog is already embedded with ${encoder}, import a NumPy (.npz) or Parquet file instead of embedding it again. It has one row a clip: video, start_s, end_s and embedding.`}
-      action={
-        <FileButton
-          accept=".npz,.parquet"
-          onChange={(file) => file && enqueue(id, [{ name: file.name, file }], "embeddings")}
-        >
-          {(props) => (
-            <Button {...props} size="xs" variant="default">
-              Choose a file
-            </Button>
-          )}
-        </FileButton>
-      }
-    />
   );
 }

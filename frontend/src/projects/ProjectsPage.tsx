@@ -14,7 +14,7 @@ import { count } from "../ui/format";
 import { LinkCard, LinkCards } from "../ui/LinkCard";
 import { Page } from "../ui/Page";
 import { Restorable } from "../ui/Restorable";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, Hint, Loaded } from "../ui/states";
 import { Poster } from "../videos/Poster";
 import { projectsQuery, useRestoreProject } from "./project";
 
@@ -44,9 +44,9 @@ function ProjectCard({ project }: { project: Project }) {
             </Badge>
           )}
         </Group>
-        <Text size="sm" c="dimmed">
+        <Hint>
           {count(project.video_count, "video")} · {count(project.clip_count, "clip")}
-        </Text>
+        </Hint>
       </Stack>
     </LinkCard>
   );

@@ -1,22 +1,23 @@
-import { Button, Switch, Text } from "@mantine/core";
+import { Switch } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
 import { api } from "../api/client";
 import { byId } from "../api/paging";
 import { useRights } from "../session/session";
+import { ActionButton } from "../ui/ActionButton";
 import { offerUndo } from "../ui/offerUndo";
-import { Page } from "../ui/Page";
 import { Rename } from "../ui/Rename";
 import { Section } from "../ui/Section";
-import { EncoderSettings, ImportEmbeddings } from "./EncoderSettings";
+import { EncoderSettings } from "./EncoderSettings";
 import { JobList } from "./Jobs";
 import { useChangeProject, useProject, useRestoreProject } from "./project";
+import { Retraining } from "./Retraining";
 
 export function SettingsPage() {
   const project = useProject();
   const { id, name } = project;
-  const { write, own } = useRights();
+  const { own } = useRights();
   const navigate = useNavigate();
   const change = useChangeProject();
   const restore = useRestoreProject();
@@ -28,18 +29,14 @@ export function SettingsPage() {
     },
   });
   return (
-    <Page title={`Settings · ${name}`} width={960}>
-      {own ? (
+    <>
+      {own && (
         <Rename
           title="Project name"
           name={name}
           save={(name) => api.PATCH("/api/v1/projects/{id}/", { ...byId(id), body: { name } })}
           changes={["project"]}
         />
-      ) : (
-        <Text size="sm" c="dimmed">
-          Only an owner can change a project’s settings.
-        </Text>
       )}
       <Section
         title="Sign-off"
@@ -52,8 +49,8 @@ export function SettingsPage() {
           onChange={(event) => change.mutate({ solo: event.target.checked })}
         />
       </Section>
+      {own && <Retraining />}
       <EncoderSettings />
-      {write && <ImportEmbeddings />}
       <Section title="Failed jobs" about="The latest ones, with their causes.">
         <JobList project={project} status={["failed"]} />
       </Section>
@@ -62,18 +59,12 @@ export function SettingsPage() {
           title="Delete"
           about="Clients stop getting scores at once. For a week the project can be restored; then its videos, labels and versions are erased."
           action={
-            <Button
-              size="xs"
-              variant="light"
-              color="red"
-              loading={remove.isPending}
-              onClick={() => remove.mutate()}
-            >
+            <ActionButton mutation={remove} variant="light" color="red">
               Delete project
-            </Button>
+            </ActionButton>
           }
         />
       )}
-    </Page>
+    </>
   );
 }

@@ -40,3 +40,8 @@ export function useRestoreProject() {
     meta: { changes: ["projects"] },
   });
 }
+
+export const overviewQuery = queryOptions({
+  queryKey: ["overview"],
+  queryFn: () => allRows((query) => api.GET("/api/v1/overview/", { params: { query } })),
+});

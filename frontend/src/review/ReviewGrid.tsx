@@ -2,72 +2,104 @@ import { Divider, Modal, TextInput } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { useState } from "react";
 
-import type { ReviewItem, Verdict } from "../api/types";
+import type { Item, Label, Verdict } from "../api/types";
 import type { Decoration } from "../clips/ClipCard";
 import { useCursor } from "../clips/useCursor";
 import { KeyButton } from "../keys/KeyButton";
 import { useKeys, type Binding } from "../keys/useKeys";
 import { AnswerGrid } from "../labels/AnswerGrid";
-import { Mark } from "../labels/marks";
+import { isDisputed, Mark } from "../labels/marks";
 import type { Answers } from "../labels/useAnswers";
+import { usePeople } from "../organization/members";
 import { useRights } from "../session/session";
 import { Form } from "../ui/Form";
-import { nameOf, percent } from "../ui/format";
+import { count, nameOf } from "../ui/format";
 import type { Pager } from "../ui/states";
+import { RuleForm } from "./RuleForm";
 import { useSignOff } from "./useSignOff";
 
-export function ReviewGrid({
-  items,
-  answers,
-  pager,
-}: {
-  items: ReviewItem[];
+interface Props<T> {
+  /** From a query whose key starts with "review", so that verdicts show in it. */
+  items: T[];
   answers: Answers;
-  pager: Pager;
-}) {
+  pager?: Pager;
+  decorate: (item: T) => Pick<Decoration, "figure" | "note">;
+}
+
+/** Over the enlarged clip. The grid takes the focus back itself. */
+const DIALOG = { zIndex: 300, returnFocus: false };
+
+function remarkOn(label: Label, people: { id: number; name: string }[]): string {
+  const { sign_off, opinions, author } = label;
+  if (sign_off?.comment) return `${nameOf(sign_off.reviewer)}: “${sign_off.comment}”`;
+  if (!isDisputed(label)) return `by ${nameOf(author)}`;
+  const named = (user: string) => people.find(({ id }) => id === Number(user))?.name ?? "Someone";
+  return Object.entries(opinions)
+    .map(([user, answer]) => `${named(user)}: ${answer}`)
+    .join(" · ");
+}
+
+/** An answer grid in which a reviewer also approves, rejects and makes rules. */
+export function ReviewGrid<T extends Item>({ items, answers, pager, decorate }: Props<T>) {
   const { review } = useRights();
+  const people = usePeople();
   const cursor = useCursor(items.map((item) => item.clip.id));
   const { maySign, sign } = useSignOff(answers);
-  const [commenting, setCommenting] = useState<ReviewItem[] | null>(null);
+  const [rejecting, setRejecting] = useState<T[] | null>(null);
+  const [ruling, setRuling] = useState<{ item: T; label: Label } | null>(null);
   const targets = items.filter((item) => cursor.targets.includes(item.clip.id));
-  const unsigned = items.filter((item) => maySign(item) && !answers.savedLabel(item)?.sign_off);
+  // A disagreement is settled one clip at a time.
+  const routine = items.filter((item) => {
+    const label = answers.savedLabel(item);
+    return label && maySign(item) && !label.sign_off && !isDisputed(label);
+  });
+  const current = items[cursor.index];
+  const currentLabel = current && answers.savedLabel(current);
 
-  function decide(chosen: ReviewItem[], verdict: Verdict, comment?: string) {
-    const allowed = chosen.filter(maySign);
-    if (allowed.length < chosen.length) {
+  function signable(): T[] {
+    const allowed = targets.filter(maySign);
+    if (allowed.length < targets.length) {
       notifications.show({ id: "own-work", message: "You can sign off only another member’s yes or no." });
     }
-    if (!allowed.length) return;
-    sign(allowed, verdict, comment);
+    return allowed;
+  }
+  function decide(chosen: T[], verdict: Verdict, comment?: string) {
+    if (!chosen.length) return;
+    sign(chosen, verdict, comment);
     cursor.advance(
       chosen.map((item) => item.clip.id),
       () => true,
     );
   }
-  const approve = () => decide(targets, "approved");
-  const reject = () => decide(targets, "rejected");
-  const approveAll = () => decide(unsigned, "approved");
+  const approve = () => decide(signable(), "approved");
+  const approvePage = () => decide(routine, "approved");
+  function reject() {
+    const chosen = signable();
+    if (chosen.length) setRejecting(chosen);
+  }
+  const makeRule = () => currentLabel && setRuling({ item: current, label: currentLabel });
 
   const bindings: Binding[] = [
     { keys: ["A"], does: "Approve", run: approve },
-    { keys: ["X"], does: "Reject", run: reject },
-    { keys: ["Shift+X"], does: "Reject, with a comment", run: () => setCommenting(targets) },
-    { keys: ["Shift+A"], does: "Approve all unsigned on the page", run: approveAll },
+    { keys: ["X"], does: "Reject, with a comment", run: reject },
+    { keys: ["Shift+A"], does: "Approve the page, except disputed labels", run: approvePage },
+    { keys: ["M"], does: "Make this a rule", run: makeRule },
   ];
   useKeys("Sign-off", review ? bindings : []);
 
-  function decorate(item: ReviewItem): Decoration {
+  function decorateWithVerdict(item: T): Decoration {
     const label = answers.savedLabel(item);
-    const verdict = label?.sign_off;
-    const remark = verdict?.comment ? `${nameOf(verdict.reviewer)}: “${verdict.comment}”` : null;
-    const edited = label?.revision !== item.label?.revision;
+    const standing = label?.sign_off?.verdict ?? (label && isDisputed(label) && "disputed");
+    const { figure, note } = decorate(item);
+    const remark = label ? remarkOn(label, people) : answers.answerOf(item) ? "Saving…" : "No answer yet";
     return {
-      marks: verdict && <Mark kind={verdict.verdict} />,
-      figure: item.doubt === null || edited ? undefined : `doubt ${percent(item.doubt)}`,
-      note: label ? (
-        <span title={remark ?? undefined}>{remark ?? `by ${nameOf(label.author)}`}</span>
-      ) : (
-        "Saving…"
+      marks: standing && <Mark kind={standing} />,
+      figure,
+      note: (
+        <>
+          {note}
+          <div title={remark}>{remark}</div>
+        </>
       ),
     };
   }
@@ -80,7 +112,7 @@ export function ReviewGrid({
         cursor={cursor}
         answers={answers}
         pager={pager}
-        decorate={decorate}
+        decorate={decorateWithVerdict}
         actions={
           review && (
             <>
@@ -91,30 +123,45 @@ export function ReviewGrid({
               <KeyButton shortcut="X" disabled={!targets.some(maySign)} onClick={reject}>
                 Reject
               </KeyButton>
-              <KeyButton shortcut="Shift+A" disabled={!unsigned.length} onClick={approveAll}>
-                Approve all {unsigned.length || ""}
+              <KeyButton shortcut="Shift+A" disabled={!routine.length} onClick={approvePage}>
+                Approve {routine.length || "page"}
+              </KeyButton>
+              <KeyButton shortcut="M" disabled={!currentLabel} onClick={makeRule}>
+                Rule
               </KeyButton>
             </>
           )
         }
       />
-      <Modal
-        opened={commenting !== null}
-        onClose={() => setCommenting(null)}
-        title="Reject"
-        zIndex={300}
-        returnFocus={false}
-      >
-        <Form
-          submit="Reject"
-          onSubmit={(field) => {
-            decide(commenting!, "rejected", field("comment"));
-            setCommenting(null);
-          }}
+      {rejecting && (
+        <Modal
+          {...DIALOG}
+          opened
+          onClose={() => setRejecting(null)}
+          title={`Reject ${count(rejecting.length, "label")}`}
         >
-          <TextInput name="comment" label="Comment for the author" maxLength={2000} data-autofocus />
-        </Form>
-      </Modal>
+          <Form
+            submit="Reject"
+            onSubmit={(field) => {
+              decide(rejecting.filter(maySign), "rejected", field("comment"));
+              setRejecting(null);
+            }}
+          >
+            <TextInput
+              name="comment"
+              label="Comment for the author"
+              maxLength={2000}
+              autoFocus
+              data-autofocus
+            />
+          </Form>
+        </Modal>
+      )}
+      {ruling && (
+        <Modal {...DIALOG} opened onClose={() => setRuling(null)} title="Make this a rule">
+          <RuleForm clip={ruling.item.clip} label={ruling.label} onDone={() => setRuling(null)} />
+        </Modal>
+      )}
     </>
   );
 }

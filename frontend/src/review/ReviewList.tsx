@@ -1,4 +1,4 @@
-import { Button, Text } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { IconChecklist } from "@tabler/icons-react";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
@@ -6,19 +6,21 @@ import { Link } from "react-router";
 import { HOLD_STILL } from "../api/cache";
 import { api, body } from "../api/client";
 import { rowsOf } from "../api/paging";
-import type { Answer, Label, Verdict } from "../api/types";
+import type { Answer, Label, ReviewItem, Verdict } from "../api/types";
 import { distinctClips } from "../clips/distinctClips";
 import { GridSkeleton } from "../clips/GridSkeleton";
 import { useConcept } from "../concepts/concept";
+import { isDisputed } from "../labels/marks";
 import { useAnswers } from "../labels/useAnswers";
-import { count } from "../ui/format";
-import { Empty, Loaded } from "../ui/states";
+import { count, percent } from "../ui/format";
+import { Empty, Hint, Loaded } from "../ui/states";
 import { ReviewGrid } from "./ReviewGrid";
 
 interface Filter {
   answer?: Answer;
-  status?: Verdict | "unsigned";
+  status?: Verdict | "unsigned" | "disputed";
   author?: number;
+  not_author?: number;
   video?: number;
   order: "mistakes" | "newest";
 }
@@ -29,10 +31,13 @@ function matches(label: Label | null, filter: Filter): boolean {
   if (!label?.answer) return false;
   const held = {
     answer: label.answer,
-    status: label.sign_off?.verdict ?? "unsigned",
+    status:
+      filter.status === "disputed" && isDisputed(label)
+        ? "disputed"
+        : (label.sign_off?.verdict ?? "unsigned"),
     author: label.author.id,
   };
-  if (filter.status && label.answer === "skip") return false;
+  if ((filter.status && label.answer === "skip") || held.author === filter.not_author) return false;
   return (["answer", "status", "author"] as const).every((key) => !filter[key] || filter[key] === held[key]);
 }
 
@@ -58,6 +63,11 @@ export function ReviewList({ filter, round }: { filter: Filter; round: number })
   });
   const items = distinctClips(rowsOf(query.data));
 
+  function showDoubt(item: ReviewItem) {
+    const edited = answers.savedLabel(item)?.revision !== item.label?.revision;
+    return { figure: item.doubt === null || edited ? undefined : `doubt ${percent(item.doubt)}` };
+  }
+
   const empty =
     counts.yes + counts.no + counts.skip ? (
       <Empty icon={IconChecklist} title="No labels match">
@@ -81,11 +91,11 @@ export function ReviewList({ filter, round }: { filter: Filter; round: number })
       {({ pages }) =>
         items.length ? (
           <>
-            <Text size="sm" c="dimmed">
+            <Hint>
               {items.length} of {count(pages[0]!.count, "label")}. Doubt is how strongly the other labels
               disagree with one.
-            </Text>
-            <ReviewGrid items={items} answers={answers} pager={query} />
+            </Hint>
+            <ReviewGrid items={items} answers={answers} pager={query} decorate={showDoubt} />
           </>
         ) : (
           empty

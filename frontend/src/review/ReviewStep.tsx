@@ -1,17 +1,17 @@
-import { Group, NativeSelect } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
+import { Group } from "@mantine/core";
 import { useState } from "react";
 
 import { useConcept } from "../concepts/concept";
 import { KeyButton } from "../keys/KeyButton";
 import { useKeys } from "../keys/useKeys";
-import { membersQuery } from "../organization/members";
+import { usePeople } from "../organization/members";
 import { useSession } from "../session/session";
 import { useUrlChoice, useUrlText } from "../ui/address";
 import { Choice } from "../ui/Choice";
-import { nameOf } from "../ui/format";
+import { FilterSelect, idOptions } from "../ui/FilterSelect";
 import { Page } from "../ui/Page";
 import { ReviewList } from "./ReviewList";
+import { ReviewSummary } from "./ReviewSummary";
 import { VideoFilter } from "./VideoFilter";
 
 const ANSWERS = [
@@ -22,10 +22,11 @@ const ANSWERS = [
 ] as const;
 
 const STATUSES = [
-  { value: "", label: "Any" },
+  { value: "", label: "Signed or not" },
   { value: "unsigned", label: "Unsigned" },
   { value: "approved", label: "Approved" },
   { value: "rejected", label: "Rejected" },
+  { value: "disputed", label: "Disputed" },
 ] as const;
 
 const ORDERS = [
@@ -35,8 +36,8 @@ const ORDERS = [
 
 export function ReviewStep() {
   const concept = useConcept();
-  const { role } = useSession();
-  const members = useQuery({ ...membersQuery, enabled: role !== "guest" }).data ?? [];
+  const { user } = useSession();
+  const people = usePeople();
   const [answer, setAnswer] = useUrlChoice("answer", ANSWERS);
   const [status, setStatus] = useUrlChoice("status", STATUSES);
   const [order, setOrder] = useUrlChoice("order", ORDERS);
@@ -50,6 +51,7 @@ export function ReviewStep() {
     answer: answer || undefined,
     status: status || undefined,
     author: Number(author) || undefined,
+    not_author: author === "others" ? user.id : undefined,
     video: Number(video) || undefined,
     order,
   };
@@ -57,30 +59,20 @@ export function ReviewStep() {
     <Page title={`Review · ${concept.name}`}>
       <Group gap="xs">
         <Choice label="Answer" value={answer} options={ANSWERS} onChange={setAnswer} />
-        <Choice label="Sign-off" value={status} options={STATUSES} onChange={setStatus} />
-        <NativeSelect
-          size="xs"
-          w={130}
-          aria-label="Author"
-          data={[
-            { value: "", label: "By anyone" },
-            ...members.map(({ user }) => ({ value: String(user.id), label: nameOf(user) })),
-          ]}
+        <FilterSelect label="Sign-off" value={status} options={STATUSES} onChange={setStatus} />
+        <FilterSelect
+          label="Author"
           value={author}
-          onChange={(event) => setAuthor(event.target.value)}
+          options={[...idOptions("By anyone", people), { value: "others", label: "By others" }]}
+          onChange={setAuthor}
         />
         <VideoFilter value={filter.video} onChange={setVideo} />
-        <NativeSelect
-          size="xs"
-          aria-label="Order"
-          data={ORDERS}
-          value={order}
-          onChange={(event) => setOrder(event.target.value as typeof order)}
-        />
+        <FilterSelect label="Order" value={order} options={ORDERS} onChange={setOrder} />
         <KeyButton shortcut="R" ml="auto" onClick={reload}>
           Refresh
         </KeyButton>
       </Group>
+      <ReviewSummary />
       <ReviewList key={JSON.stringify([filter, round])} filter={filter} round={round} />
     </Page>
   );

@@ -1,10 +1,10 @@
-import { useMutation, type InfiniteData } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 
-import { queryClient } from "../api/cache";
 import { api, isTransient } from "../api/client";
-import type { Item, Label, ReviewPage, Verdict } from "../api/types";
+import type { Item, Label, Verdict } from "../api/types";
 import type { Answers } from "../labels/useAnswers";
 import { useSession } from "../session/session";
+import { changeListed } from "./listed";
 
 interface Decision {
   revisions: number[];
@@ -13,14 +13,10 @@ interface Decision {
 }
 
 function showInLists(revisions: number[], sign_off: Label["sign_off"]): void {
-  const signed = (item: ReviewPage["results"][number]) =>
+  changeListed((item) =>
     item.label && revisions.includes(item.label.revision)
       ? { ...item, label: { ...item.label, sign_off } }
-      : item;
-  queryClient.setQueriesData<InfiniteData<ReviewPage>>(
-    { queryKey: ["review"] },
-    (data) =>
-      data && { ...data, pages: data.pages.map((page) => ({ ...page, results: page.results.map(signed) })) },
+      : item,
   );
 }
 
@@ -36,7 +32,7 @@ export function useSignOff(answers: Answers) {
     // One at a time, so that an undo cannot overtake what it undoes.
     scope: { id: "sign-off" },
     retry: (count, error) => isTransient(error) && count < 3,
-    meta: { changes: ["concept", "history"] },
+    meta: { changes: ["concept", "history", "project"] },
   });
 
   function restore(labels: Label[]) {

@@ -1,4 +1,4 @@
-import { Button, Group, Text } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 
 import { ClipGrid } from "../clips/ClipGrid";
@@ -7,6 +7,7 @@ import { NewConcept } from "../concepts/ConceptForm";
 import { useProject } from "../projects/project";
 import { useRights } from "../session/session";
 import { Page } from "../ui/Page";
+import { Hint } from "../ui/states";
 import { SearchBar } from "./SearchBar";
 import { SearchResults } from "./SearchResults";
 import { useSearch, type Search } from "./useSearch";
@@ -34,9 +35,7 @@ export function ProjectSearch() {
       <SearchBar search={search} />
       {write && text && (
         <Group gap="xs">
-          <Text size="sm" c="dimmed">
-            To answer yes or no on these clips and train a classifier,
-          </Text>
+          <Hint>To answer yes or no on these clips and train a classifier,</Hint>
           <Button size="compact-sm" variant="light" onClick={open}>
             Make this a concept
           </Button>

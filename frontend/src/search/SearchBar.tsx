@@ -54,6 +54,7 @@ export function SearchBar({ search, phrases = [] }: { search: Search; phrases?: 
   }
   useWindowEvent("paste", (event) => takePicture(event, event.clipboardData));
   useWindowEvent("drop", (event) => takePicture(event, event.dataTransfer));
+  useWindowEvent("dragenter", (event) => event.preventDefault());
   useWindowEvent("dragover", (event) => event.preventDefault());
 
   return (

@@ -3,6 +3,7 @@ import { useDocumentTitle } from "@mantine/hooks";
 import type { ReactNode } from "react";
 
 import logo from "../app/logo.svg";
+import { SignOnRefusal } from "./SingleSignOn";
 
 /** The frame of the screens that come before the app. */
 export function Doorway({ title, children }: { title: string; children: ReactNode }) {
@@ -19,6 +20,7 @@ export function Doorway({ title, children }: { title: string; children: ReactNod
         <Paper withBorder p="lg">
           <Stack gap="sm">
             <Title order={1}>{title}</Title>
+            <SignOnRefusal />
             {children}
           </Stack>
         </Paper>

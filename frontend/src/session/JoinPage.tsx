@@ -1,14 +1,15 @@
-import { Anchor, PasswordInput, Text, TextInput } from "@mantine/core";
+import { Anchor, PasswordInput, TextInput } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useParams } from "react-router";
 
 import { api, body } from "../api/client";
 import { Form } from "../ui/Form";
-import { Failure, Loaded } from "../ui/states";
+import { Failure, Hint, Loaded } from "../ui/states";
 import { Doorway } from "./Doorway";
 import { ROLES, sessionQuery, startOver } from "./session";
 import { SignInForm } from "./SignInForm";
+import { SingleSignOn } from "./SingleSignOn";
 
 function Accept({ secret, email }: { secret: string; email: string | undefined }) {
   const [hasAccount, setHasAccount] = useState(false);
@@ -49,6 +50,7 @@ function Accept({ secret, email }: { secret: string; email: string | undefined }
           <PasswordInput name="password" label="Password" autoComplete="new-password" required />
         </Form>
       )}
+      <SingleSignOn process="login" />
       <Anchor component="button" size="sm" ta="left" onClick={() => setHasAccount(!hasAccount)}>
         {hasAccount ? "Make a new account" : "I have an account"}
       </Anchor>
@@ -73,9 +75,9 @@ export function JoinPage() {
       )}
       {invited && (
         <>
-          <Text size="sm" c="dimmed">
+          <Hint>
             Your role will be {invited.role}. {ROLES[invited.role]}
-          </Text>
+          </Hint>
           <Loaded query={session}>{({ user }) => <Accept secret={secret} email={user?.email} />}</Loaded>
         </>
       )}

@@ -10,10 +10,9 @@ export const sessionQuery = queryOptions({
   queryFn: () => body(api.GET("/api/v1/session/")),
 });
 
-export interface SignedIn {
+export interface SignedIn extends Session {
   user: NonNullable<Session["user"]>;
   organization: NonNullable<Session["organization"]>;
-  organizations: Session["organizations"];
   role: Role;
 }
 

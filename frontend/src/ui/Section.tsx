@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 
 export function Section(props: {
   title: string;
+  badge?: ReactNode;
   about?: ReactNode;
   action?: ReactNode;
   children?: ReactNode;
@@ -12,7 +13,10 @@ export function Section(props: {
       <Stack gap="sm">
         <Group justify="space-between" align="start" wrap="nowrap">
           <div>
-            <Title order={2}>{props.title}</Title>
+            <Group gap="xs">
+              <Title order={2}>{props.title}</Title>
+              {props.badge}
+            </Group>
             {props.about && (
               <Text size="sm" c="dimmed" maw={720}>
                 {props.about}

@@ -16,6 +16,7 @@ export function percent(fraction: number): string {
 }
 
 export function bytes(size: number): string {
+  if (size < 1e5) return `${Math.ceil(size / 1e3)} kB`;
   return size >= 1e9 ? `${(size / 1e9).toFixed(2)} GB` : `${(size / 1e6).toFixed(1)} MB`;
 }
 
@@ -25,4 +26,17 @@ export function moment(iso: string): string {
 
 export function nameOf(person: { name: string; email: string } | null): string {
   return person ? person.name || person.email : "A former member";
+}
+
+export function range({ low, high }: { low: number; high: number }): string {
+  return `${percent(low)} to ${percent(high)}`;
+}
+
+export function day(iso: string): string {
+  return new Date(iso).toLocaleDateString(undefined, { month: "short", day: "numeric" });
+}
+
+/** An estimate never goes without its interval. */
+export function estimate(interval: { value: number; low: number; high: number } | null): string {
+  return interval ? `${percent(interval.value)} (${range(interval)})` : "Too few labels";
 }

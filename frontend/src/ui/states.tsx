@@ -72,3 +72,19 @@ export function More({ pager }: { pager: Pager }) {
     </Stack>
   );
 }
+
+export function Hint({ children }: { children: ReactNode }) {
+  return (
+    <Text size="sm" c="dimmed">
+      {children}
+    </Text>
+  );
+}
+
+export function Fault({ children }: { children: ReactNode }) {
+  return (
+    <Text size="sm" c="var(--mantine-color-error)">
+      {children}
+    </Text>
+  );
+}

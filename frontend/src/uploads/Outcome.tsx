@@ -3,6 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
 import { api, body } from "../api/client";
 import { byId } from "../api/paging";
+import type { ImportResult } from "../api/types";
 import { count, percent } from "../ui/format";
 
 const POLL_MS = 2000;
@@ -42,6 +43,19 @@ export function VideosOutcome({ project, uploads }: { project: number; uploads: 
   );
 }
 
+/** Of annotations or of embeddings. */
+type Imported = Partial<ImportResult & { clips: number }>;
+
+function summaryOf({ clips, labels = 0, skipped = 0, replaced, concepts_made }: Imported): string {
+  return [
+    `Imported ${clips === undefined ? count(labels, "label") : count(clips, "clip")}, skipped ${skipped}.`,
+    replaced && `Changed the answer of ${count(replaced, "label")}.`,
+    concepts_made?.length && `New concepts: ${concepts_made.join(", ")}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 export function ImportOutcome({ name, job }: { name: string; job: number }) {
   const { data } = useQuery({
     queryKey: ["job", job],
@@ -49,9 +63,7 @@ export function ImportOutcome({ name, job }: { name: string; job: number }) {
     refetchInterval: ({ state }) => (state.data?.ended_at ? false : POLL_MS),
   });
   if (!data) return null;
-  const { clips = 0, skipped = 0 } = (data.result ?? {}) as { clips?: number; skipped?: number };
-  const progress = data.ended_at
-    ? `Imported ${count(clips, "clip")}, skipped ${skipped}.`
-    : `Importing, ${percent(data.progress)}`;
-  return <Problems problems={[{ name, message: data.error || progress }]} />;
+  const result = (data.result ?? {}) as Imported;
+  const progress = data.ended_at ? summaryOf(result) : `Importing, ${percent(data.progress)}`;
+  return <Problems problems={[{ name, message: data.error || progress }, ...(result.skips ?? [])]} />;
 }

@@ -31,10 +31,10 @@ export function UploadControls({ project }: { project: number }) {
     { keys: ["U"], does: "Upload files", run: () => files.current!.click() },
     { keys: ["Shift+U"], does: "Upload a folder", run: () => folder.current!.click() },
   ]);
-  useWindowEvent(
-    "dragenter",
-    (event) => event.dataTransfer?.types.includes("Files") && setDepth((n) => n + 1),
-  );
+  useWindowEvent("dragenter", (event) => {
+    event.preventDefault();
+    if (event.dataTransfer?.types.includes("Files")) setDepth((n) => n + 1);
+  });
   useWindowEvent("dragleave", () => setDepth((n) => Math.max(0, n - 1)));
   useWindowEvent("dragover", (event) => event.preventDefault());
   useWindowEvent("drop", (event) => {

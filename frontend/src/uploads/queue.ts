@@ -1,5 +1,5 @@
 import { noticeSignOut, queryClient } from "../api/cache";
-import type { Purpose, Upload } from "../api/types";
+import type { ImportOptions, Purpose, Upload } from "../api/types";
 import { Store } from "../ui/store";
 import type { Picked } from "./picked";
 import { send, type Transfer } from "./transfer";
@@ -48,12 +48,18 @@ function startWaiting(): void {
     void run(entry);
 }
 
-export function enqueue(project: number, files: Picked[], purpose: Purpose = "video"): void {
+export function enqueue(
+  project: number,
+  files: Picked[],
+  purpose: Purpose = "video",
+  options?: ImportOptions,
+): void {
   const sorted = files.toSorted((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
   const added = sorted.map((picked): Entry => ({
     ...picked,
     project,
     purpose,
+    options,
     key: nextKey++,
     status: "waiting",
     sent: 0,

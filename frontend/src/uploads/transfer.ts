@@ -1,11 +1,13 @@
 import { api, ApiError, body, isTransient } from "../api/client";
 import { byId } from "../api/paging";
-import type { Purpose, Upload } from "../api/types";
+import type { ImportOptions, Purpose, Upload } from "../api/types";
 import type { Picked } from "./picked";
 
 export interface Transfer extends Picked {
   project: number;
   purpose: Purpose;
+  /** How annotations are to be read. */
+  options?: ImportOptions;
 }
 
 /** With two files at a time, this leaves two of a browser's six connections to storage for playback. */
@@ -62,7 +64,12 @@ async function sendSome(
   // Every lane stops before a retry starts new ones.
   const lanes = await Promise.allSettled(Array.from({ length: PARTS_AT_ONCE }, lane));
   for (const outcome of lanes) if (outcome.status === "rejected") throw outcome.reason;
-  return last ? body(api.POST("/api/v1/uploads/{id}/complete/", { ...byId(upload.id), signal })) : null;
+  if (!last) return null;
+  const at = { ...byId(upload.id), signal };
+  const complete = await body(api.POST("/api/v1/uploads/{id}/complete/", at));
+  if (purpose !== "annotations") return complete;
+  const job = await body(api.POST("/api/v1/uploads/{id}/import/", { ...at, body: transfer.options }));
+  return { ...complete, job: job.id };
 }
 
 /** Uploads one file, going on from whatever storage already has of it. */

@@ -1,0 +1,89 @@
+import type { ReactNode } from "react";
+
+import type { Interval } from "../api/types";
+import { percent } from "../ui/format";
+import classes from "./chart.module.css";
+
+const [LEFT, RIGHT, TOP, BOTTOM] = [40, 382, 8, 148];
+const MOST_LABELS = 6;
+
+const across = (fraction: number) => LEFT + fraction * (RIGHT - LEFT);
+const up = (fraction: number) => BOTTOM - fraction * (BOTTOM - TOP);
+
+interface FrameProps {
+  caption: string;
+  /** Labels along the foot, each at a fraction of the width. */
+  ticks: [number, string][];
+  /** The share at the top. */
+  most?: number;
+  children: ReactNode;
+}
+
+function Frame({ caption, ticks, most = 1, children }: FrameProps) {
+  return (
+    <figure className={classes.chart}>
+      <figcaption>{caption}</figcaption>
+      <svg viewBox="0 0 400 168" role="img" aria-label={caption}>
+        {[0, 0.5, 1].map((level) => (
+          <g key={level}>
+            <line className={classes.rule} x1={LEFT} x2={RIGHT} y1={up(level)} y2={up(level)} />
+            <text x={LEFT - 6} y={up(level) + 4} textAnchor="end">
+              {percent(level * most)}
+            </text>
+          </g>
+        ))}
+        {ticks.map(([at, label]) => (
+          <text key={at} x={across(at)} y={BOTTOM + 16} textAnchor="middle">
+            {label}
+          </text>
+        ))}
+        {children}
+      </svg>
+    </figure>
+  );
+}
+
+const quarters = (label: (at: number) => string) =>
+  [0, 0.25, 0.5, 0.75, 1].map((at): [number, string] => [at, label(at)]);
+
+/** `points` are pairs of shares, by rising first share. Each holds back to the one before it. */
+export function Curve({ caption, points }: { caption: string; points: number[][] }) {
+  const steps = points.map(([x, y], index) => `${index ? "V" : `M${LEFT} `}${up(y!)}H${across(x!)}`);
+  return (
+    <Frame caption={caption} ticks={quarters(percent)}>
+      <path className={classes.line} d={steps.join("")} />
+    </Frame>
+  );
+}
+
+/** Two sets of shares, in equal bins from 0 to 1. */
+export function Histograms(props: { caption: string; filled: number[]; outlined: number[] }) {
+  const most = Math.max(1, Math.ceil(10 * Math.max(...props.filled, ...props.outlined))) / 10;
+  const outline = (shares: number[]) =>
+    `M${LEFT} ${BOTTOM}${shares.map((share, bin) => `V${up(share / most)}H${across((bin + 1) / shares.length)}`).join("")}V${BOTTOM}`;
+  return (
+    <Frame caption={props.caption} ticks={quarters(String)} most={most}>
+      <path className={classes.filled} opacity={0.55} d={outline(props.filled)} />
+      <path className={classes.outlined} d={outline(props.outlined)} />
+    </Frame>
+  );
+}
+
+type Point = { label: string; value: number } & Partial<Interval>;
+
+/** Shares in order of time, evenly spaced, each with its interval if it has one. */
+export function Series({ caption, points }: { caption: string; points: Point[] }) {
+  const placed = points.map((point, index) => ({ ...point, at: (index + 0.5) / points.length }));
+  const labelled = placed.filter((_, index) => index % Math.ceil(points.length / MOST_LABELS) === 0);
+  return (
+    <Frame caption={caption} ticks={labelled.map(({ at, label }) => [at, label])}>
+      {placed.map(({ at, label, value, low = value, high = value }) => (
+        <g key={at}>
+          <title>{`${label}: ${percent(value)}`}</title>
+          <line className={classes.line} x1={across(at)} x2={across(at)} y1={up(low)} y2={up(high)} />
+          <circle className={classes.filled} cx={across(at)} cy={up(value)} r={4} />
+        </g>
+      ))}
+    </Frame>
+  );
+}
