@@ -67,7 +67,8 @@ class Supervisor:
                 env=os.environ | service.env,
                 cwd="/",
                 # So that Ctrl+C reaches `va up` alone, which then stops things in order.
-                start_new_session=True,
+                # Not a session: Linux shares the processor equally among those, whatever their niceness.
+                process_group=0,
                 **service.popen_options,
             )
 
