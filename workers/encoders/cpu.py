@@ -11,10 +11,9 @@ from workers.encoders.inputs import PictureInput, TextInput
 from workers.encoders.towers import picture_tower, text_tower
 
 SETTINGS = {
-    # Activations are rounded to 8 bits as they come, this many channels to a scale: no calibration.
+    # A processor with bfloat16 multiplies in that. On others, activations are rounded to 8 bits as they
+    # come, this many channels to a scale, which needs no calibration.
     "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128,
-    # Where the processor has bfloat16, the default would use that in place of the faster integers.
-    "INFERENCE_PRECISION_HINT": "f32",
     # Other workers share these cores.
     "ENABLE_CPU_PINNING": False,
 }
@@ -25,7 +24,9 @@ class CpuTexts:
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._input = TextInput(checkpoint)
-        self._model = _compile(text_tower(Weights(checkpoint), checkpoint.architecture), "LATENCY")
+        tower = text_tower(Weights(checkpoint), checkpoint.architecture)
+        # Not bfloat16, so that a text gets the same vector from every kind of processor.
+        self._model = _compile(tower, PERFORMANCE_HINT="LATENCY", INFERENCE_PRECISION_HINT="f32")
         self._weights = Weights(checkpoint)  # mapped afresh, so that the layers' pages are let go
         self._positions = self._weights["text_model.embeddings.position_embedding.weight"]
 
@@ -41,16 +42,15 @@ class CpuPictures:
     """Several views side by side, so that no core waits for another that is busy with other work."""
 
     def __init__(self, checkpoint: Checkpoint, pictures: PictureInput) -> None:
-        self._model = _compile(
-            picture_tower(Weights(checkpoint), checkpoint.architecture, pictures), "THROUGHPUT"
-        )
+        tower = picture_tower(Weights(checkpoint), checkpoint.architecture, pictures)
+        self._model = _compile(tower, PERFORMANCE_HINT="THROUGHPUT")
 
     def __call__(self, views: Iterable[NDArray[np.uint8]]) -> NDArray[np.float32]:
         return _run(self._model, views)
 
 
-def _compile(model: Model, aim: str) -> CompiledModel:
-    return Core().compile_model(model, "CPU", {**SETTINGS, "PERFORMANCE_HINT": aim})
+def _compile(model: Model, **settings: str) -> CompiledModel:
+    return Core().compile_model(model, "CPU", SETTINGS | settings)
 
 
 def _run(model: CompiledModel, inputs: Iterable[NDArray]) -> NDArray[np.float32]:

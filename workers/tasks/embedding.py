@@ -14,7 +14,7 @@ from labeling.catalog.models import Clip, Project, Space, Video
 from labeling.catalog.selectors import lock_project
 from labeling.jobs.claims import Claim, JobFailed
 from workers import video as reading
-from workers.encoders import Encoder
+from workers.encoders import Encoder, with_context
 from workers.tasks import memory, videos
 from workers.tasks.batching import ahead, in_batches
 from workers.tasks.runner import Batch, batch_job, job, settling
@@ -98,12 +98,16 @@ def find_clips(batch: Batch) -> None:
                         segment=segment.frames,
                         space_id=space.pk,
                         clips=segment.clips,
-                        clip_vectors=own[segment.rows],
+                        clip_vectors=_in_context(segment.clips, own[segment.rows]),
                     )
 
 
 def _embed(encoder: Encoder, clips: list[NDArray[np.uint8]]) -> NDArray[Any]:
     return encoder.embed_clips(clips) if clips else np.empty((0, encoder.dimension), np.float32)
+
+
+def _in_context(clips: list[Clip], vectors: NDArray[Any]) -> NDArray[Any]:
+    return with_context(vectors, *np.reshape([(c.video_id, c.start_s, c.end_s) for c in clips], (-1, 3)).T)
 
 
 @job(job_kinds.EMBED)
@@ -129,5 +133,8 @@ def embed_clips(claim: Claim, space: int, start: int, stop: int) -> None:
         claim.report(len(vectors) / len(clips))
     with claim.finishing():
         spaces.add_vectors(
-            project=lock_project(target.project_id), space_id=space, clips=clips, clip_vectors=vectors
+            project=lock_project(target.project_id),
+            space_id=space,
+            clips=clips,
+            clip_vectors=_in_context(clips, vectors),
         )

@@ -16,6 +16,7 @@ from workers.video.sampling import choose_samples
 from workers.video.scan import Glimpse, Scanner
 
 WINDOW_S = 4.0
+MIN_SHOT_FRAMES = 3  # a shorter shot cannot be judged by eye, and opens the next one's clip
 MAX_HELD_PICTURES = 200
 # An event takes over or gives back this share of a still picture, and lasts.
 EVENT_SHARE = 0.08
@@ -100,7 +101,10 @@ def _spans(glimpses: Iterable[Glimpse], index: FrameIndex, segment: range) -> It
         return span
 
     for glimpse in glimpses:
-        if glimpse.after_cut:
+        too_short = (after_cut or start == 0) and glimpse.frame - start < MIN_SHOT_FRAMES
+        if glimpse.after_cut and too_short and glimpse.picture is not None:
+            held = []
+        elif glimpse.after_cut:
             while held:
                 yield take(glimpse.frame, shot_ends=True)
             after_cut = True

@@ -5,9 +5,9 @@ import numpy as np
 from workers.video.likeness import difference, is_blank, novelty
 from workers.video.scan import Glimpse
 
-MAX_SAMPLES = 2
-MIN_SECONDS_A_SAMPLE = 1.0
-NEW_CONTENT_NOVELTY = 0.3
+# A clip gets a second frame only if it is this long and its picture changes this much.
+SECOND_SAMPLE_S = 3.0
+NEW_CONTENT_NOVELTY = 0.75
 
 
 def choose_samples(glimpses: list[Glimpse]) -> list[Glimpse]:
@@ -18,7 +18,7 @@ def choose_samples(glimpses: list[Glimpse]) -> list[Glimpse]:
     typical = int(distances.sum(axis=1).argmin())
     other = int(distances[typical].argmax())
     if (
-        glimpses[-1].seconds - glimpses[0].seconds >= MIN_SECONDS_A_SAMPLE
+        glimpses[-1].seconds - glimpses[0].seconds >= SECOND_SAMPLE_S
         and novelty(glimpses[typical].sketch, glimpses[other].sketch) > NEW_CONTENT_NOVELTY
     ):
         return [glimpses[typical], glimpses[other]]

@@ -103,3 +103,9 @@ def test_pictures_and_thumbnails_are_reduced_without_distortion():
     assert clip.pictures.shape == (1, 256, 455, 3)
     thumbnail = Image.open(io.BytesIO(clip.thumbnail))
     assert (thumbnail.format, thumbnail.size) == ("JPEG", (400, 225))
+
+
+def test_a_shot_of_two_frames_opens_the_next_clip():
+    clips = clips_of(encode(shot(0, 9) + shot(1, 2) + shot(2, 9), rate=3))
+    assert [(clip.start_frame, clip.end_frame) for clip in clips] == [(0, 9), (9, 20)]
+    assert clips[1].frames[0] >= 11
