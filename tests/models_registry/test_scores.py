@@ -57,7 +57,10 @@ def library(stack):
     """Three deployed concepts that overlap, to read and not to change."""
     catalog = Catalog(Team(stack))
     meanings = {"wide": (0, 1, 2), "middle": (1, 2), "narrow": (2,)}
-    catalog.concepts = {name: catalog.deployed(*topics, name=name) for name, topics in meanings.items()}
+    catalog.concepts = {name: catalog.concept(name) for name in meanings}
+    for concept, topics in zip(catalog.concepts.values(), meanings.values(), strict=True):
+        catalog.approve(catalog.answer(concept, catalog.of(*topics), catalog.other_than(*topics)))
+        catalog.deploy(concept)
     return catalog
 
 

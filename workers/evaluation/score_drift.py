@@ -82,7 +82,7 @@ def _yes_share_changed(yes_before: np.ndarray, yes_now: np.ndarray, reach: float
 
 def _independent_clips(before: np.ndarray, now: np.ndarray, reach: float) -> tuple[float, float]:
     """How many independent clips each series of flags is worth."""
-    of_before, of_now = _variance_inflation(before), _variance_inflation(now)
+    of_before, of_now = _variance_inflation(before), _variance_inflation(now, may_step=True)
     # Longer blocks of recent clips would mistake a change part of the way through for correlation.
     local = max(factor for block, factor in of_now.items() if block <= reach)
     # Without drift, recent clips vary as much as an equally long stretch of the reference does.
@@ -90,12 +90,16 @@ def _independent_clips(before: np.ndarray, now: np.ndarray, reach: float) -> tup
     return len(before) / max(local, *of_before.values()), len(now) / max(local, stretch)
 
 
-def _variance_inflation(flags: np.ndarray) -> dict[int, float]:
-    """By block length, how much more the sums of blocks vary than those of independent clips would."""
+def _variance_inflation(flags: np.ndarray, *, may_step: bool = False) -> dict[int, float]:
+    """By block length, how much more the sums of blocks vary than those of independent clips would.
+
+    With `may_step`, each is compared with the next and not with the mean, so a lasting change counts once.
+    """
     share = _share(flags)
     factors = {1: 1.0}
     sums, block = flags.astype(np.float32), 1
     while 0 < share < 1 and len(sums) >= 2 * MIN_BLOCKS:
         sums, block = sums[:-1:2] + sums[1::2], 2 * block
-        factors[block] = float(sums.var(ddof=1)) / (block * share * (1 - share))
+        variance = np.square(np.diff(sums)).mean() / 2 if may_step else sums.var(ddof=1)
+        factors[block] = float(variance) / (block * share * (1 - share))
     return factors

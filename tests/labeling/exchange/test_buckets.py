@@ -37,7 +37,8 @@ class Source:
             "secret_access_key": settings.S3_SECRET_ACCESS_KEY,
         }
         made = self.team.owner.post(f"projects/{self.project}/buckets/", **fields | changes)
-        self.path = f"buckets/{made.get('id')}/"
+        if "id" in made:
+            self.path = f"buckets/{made['id']}/"
         return made
 
     def synced(self):

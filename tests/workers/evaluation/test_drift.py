@@ -57,3 +57,8 @@ def test_one_scene_of_a_rare_concept_is_no_drift(rng):
     before, now = (rng.random(20_000) < 0.002).astype(np.float32), np.zeros(2_000, np.float32)
     now[1_000:1_030] = 1
     assert not drift(before, now, 0.5).drifted
+
+
+def test_a_lasting_change_part_of_the_way_through_is_drift():
+    usual = np.where(np.random.default_rng(0).random(1200) < 0.125, 0.95, 0.02)
+    assert drift(usual[:800], np.append(usual[800:], np.full(600, 0.95)), 0.5).drifted
