@@ -16,7 +16,7 @@ LOWEST_THRESHOLD = 0.25
 
 
 def left_out_logits(
-    features: np.ndarray, logits: np.ndarray, examples: Examples, importance: np.ndarray
+    features: np.ndarray, logits: np.ndarray, examples: Examples
 ) -> tuple[np.ndarray, np.ndarray]:
     """For evenly spaced labels, the log odds that each would get if it were left out, and their answers.
 
@@ -26,14 +26,14 @@ def left_out_logits(
     if not len(answers):
         return logits, answers
     chances = expit(logits)
-    curvatures = importance * chances * (1 - chances) + 1e-6
+    curvatures = chances * (1 - chances) + 1e-6
     # The other labels count only as added precision, equal in every direction.
     lengths = np.einsum("ij,ij->i", features, features)
     precision = 1 + curvatures[~chosen] @ lengths[~chosen] / features.shape[1]
     rows = features[chosen] * np.sqrt(curvatures[chosen] / precision)[:, None]
     inverse, _ = lapack.dpotri(cholesky(rows @ rows.T + np.eye(len(rows))))
     variances = (1 / inverse.diagonal() - 1) / curvatures[chosen]
-    return logits[chosen] + variances * (importance * (chances - answers))[chosen], answers[chosen]
+    return logits[chosen] + variances * (chances - answers)[chosen], answers[chosen]
 
 
 def calibrate(logits: np.ndarray, answers: np.ndarray, background: np.ndarray) -> tuple[float, float]:

@@ -7,10 +7,9 @@ from safetensors.numpy import load, save
 
 from workers.learning.matrix import Matrix
 from workers.learning.threads import one_blas_thread
+from workers.learning.whitening import whitening
 
 SAMPLE = 4096
-AXES = 96  # with the shrinkage below, whitening would barely touch the weaker ones
-SHRINKAGE = 4.0  # added to each axis's variance, in units of the mean variance
 USUAL_SPREAD = 0.4  # squared distance of an encoder's unit vectors from their mean; counts as one more clip
 MAX_CLUSTERS = 32
 CLUSTER_ROUNDS = 10
@@ -23,8 +22,8 @@ class Catalog:
     size: int  # living clips when it was built
     sample: np.ndarray  # (m, d), in random order
     mean: np.ndarray  # (d,)
-    axes: np.ndarray  # (r, d), the directions in which clips vary most
-    damping: np.ndarray  # (r,), the part of each that whitening takes away
+    axes: np.ndarray  # (r, d), the directions that whitening changes
+    damping: np.ndarray  # (r,), the part of each that whitening takes away; negative where it adds
     scale: float  # brings whitened clips to a mean squared length of about 1
     centres: np.ndarray  # (k, d), of the clusters
     shares: np.ndarray  # (k,), of the catalog in each cluster
@@ -37,12 +36,11 @@ class Catalog:
         mean = sample.sum(0) / count
         centred = sample - mean
         with one_blas_thread():
-            variances, axes = _principal_axes(centred)
+            axes, factors = whitening(centred)
             centres, shares = _cluster(sample)
-        spread = (float(np.square(centred).sum()) + USUAL_SPREAD) / count
-        kept = 1 / np.sqrt(1 + variances / (SHRINKAGE * spread / matrix.dimension))
-        scale = float(spread - variances @ (1 - kept**2)) ** -0.5
-        return cls(len(living), sample, mean, axes, 1 - kept, scale, centres, shares)
+            added = np.square(centred @ axes.T).sum(0) @ (factors**2 - 1)
+        scale = (float(np.square(centred).sum() + added + USUAL_SPREAD) / count) ** -0.5
+        return cls(len(living), sample, mean, axes, 1 - factors, scale, centres, shares)
 
     def whiten(self, vectors: np.ndarray) -> np.ndarray:
         """Centre (n, d) vectors and damp what all clips vary in, so that what sets a few apart stands out."""
@@ -63,11 +61,13 @@ class Catalog:
 
     def undamped(self, vectors: np.ndarray) -> np.ndarray:
         """What `whiten` takes away from (n, d) vectors, along each axis: (n, r)."""
-        return (vectors - self.mean) @ self.axes.T * (self.scale * self.damping)
+        return (vectors - self.mean) @ self.axes.T * (self.scale * self.damping.clip(0))
 
     def broadened(self, breadth: float) -> "Catalog":
         """A catalog whose whitened clips have, added to their products, `breadth` times those of `undamped`."""
-        return replace(self, damping=1 - np.sqrt((1 - self.damping) ** 2 + breadth * self.damping**2))
+        return replace(
+            self, damping=1 - np.sqrt((1 - self.damping) ** 2 + breadth * self.damping.clip(0) ** 2)
+        )
 
     def clusters(self, vectors: np.ndarray) -> np.ndarray:
         """The cluster of each of (n, d) vectors."""
@@ -82,12 +82,6 @@ class Catalog:
         arrays = load(data)
         size, scale, sample = (arrays.pop(name) for name in ("size", "scale", "sample"))
         return cls(size=size.item(), scale=scale.item(), sample=sample.astype(np.float32), **arrays)
-
-
-def _principal_axes(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The largest variances (r,) and their directions (r, d)."""
-    variances, axes = np.linalg.eigh(centred.T @ centred / max(1, len(centred)))
-    return variances[-AXES:].clip(0), np.ascontiguousarray(axes[:, -AXES:].T)
 
 
 def _cluster(sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -16,6 +16,15 @@ class Diversity:
     clusters: int
 
 
+def apparent_prevalence(catalog: Catalog, examples: Examples) -> float:
+    """The share of yeses if each cluster were like its labels. It is too high where feeds sought out yeses."""
+    if not len(catalog.centres):
+        return 0.0
+    clusters, count = catalog.clusters(examples.vectors), len(catalog.centres)
+    yeses, labels = (np.bincount(rows, minlength=count) for rows in (clusters[examples.answers], clusters))
+    return float(catalog.shares @ (yeses / (labels + 0.5)))
+
+
 def diversity(catalog: Catalog, examples: Examples) -> Diversity:
     if not len(catalog.centres):
         return Diversity(0.0, 0.0, 0.0, 0)

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from workers.learning.catalog import Catalog
+from workers.learning.coverage import apparent_prevalence
 from workers.learning.examples import Examples
 from workers.learning.matrix import Matrix
 from workers.learning.ranking import highest
@@ -25,10 +26,11 @@ DEEP, DEPTH = 64, 4096  # further candidates, from this far down: the best may a
 
 # It also asks about clips from anywhere, which alone can show that a concept is common, and more as it does.
 WANDERERS = 32
-WANDER_LEAST, WANDER_MOST = 0.05, 0.6  # of the feed
+WANDER_LEAST, WANDER_MOST = 0.12, 0.6  # of the feed
 WANDER_GROWTH = 3.0
 WANDER_FROM = 0.03  # estimated prevalence
 WANDER_YESES = 5
+EARLY_LABELS = 40  # until then the head takes any concept for rare, so yeses in many clusters count too
 GOLDEN = (5**0.5 - 1) / 2  # its multiples spread any share evenly over a sequence
 
 
@@ -45,7 +47,7 @@ class Draft:
         negative_texts: np.ndarray,
     ) -> None:
         self.head = fit(catalog, examples, positive_texts, negative_texts)
-        self._matrix, self._catalog, self._answers = matrix, catalog, examples.answers
+        self._matrix, self._catalog, self._examples = matrix, catalog, examples
         self._products = matrix.scan(self.head.weights, len(alive))
         self._closed = np.concatenate([np.flatnonzero(~alive), examples.ordinals])
         with one_blas_thread():
@@ -126,10 +128,10 @@ class Draft:
         labelled = _likeness(directions, self._labelled)
         excluded = _likeness(directions, self._directions(self._matrix.rows(exclude[-REMEMBERED:])))
         closest = np.maximum(labelled.max(1, initial=0), excluded.max(1, initial=0))
-        dead_ends = labelled @ ~self._answers + excluded.sum(1)
-        dead_end_cost = DEAD_END_COST / (1 + self._answers.sum())
+        dead_ends = labelled @ ~self._examples.answers + excluded.sum(1)
+        dead_end_cost = DEAD_END_COST / (1 + self._examples.answers.sum())
 
-        wander, asked = self._wander_share(), len(self._answers) + len(exclude)
+        wander, asked = self._wander_share(), len(self._examples) + len(exclude)
         aimless = np.where(np.isin(candidates, drawn), 0.0, -2.0)
         picks = []
         for turn in range(asked + 1, asked + 1 + min(limit, len(candidates))):
@@ -145,10 +147,12 @@ class Draft:
         return candidates[picks]
 
     def _wander_share(self) -> float:
+        if self._examples.answers.sum() < WANDER_YESES:
+            return 0.0
         scores = self.head.scores(self._catalog.sample @ self.head.weights)
         prevalence = scores.sum() / max(1, len(scores))
-        if self._answers.sum() < WANDER_YESES:
-            return 0.0
+        if len(self._examples) < EARLY_LABELS:
+            prevalence = max(prevalence, apparent_prevalence(self._catalog, self._examples))
         return min(WANDER_MOST, WANDER_LEAST + WANDER_GROWTH * max(0, prevalence - WANDER_FROM))
 
 

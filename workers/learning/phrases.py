@@ -9,15 +9,18 @@ from workers.learning.ranking import highest
 
 NEGATIVE_WEIGHT = 0.5
 GAP_REMOVED = 0.3
+WHITENED_WEIGHT = 1.0  # of the text matched against whitened clips, beside the plain match
 FEEDBACK_HITS = 15
-FEEDBACK_WEIGHT = 0.6
+FEEDBACK_WEIGHT = 0.5
 
 # A separation is how far above the catalog the concept's clips score on its text, in standard deviations.
 SEPARATIONS = np.linspace(0, 3.5, 15)
 USUAL_SEPARATION = 2.0
 SEPARATION_SPREAD = 0.7
 USELESS_TEXT = 0.15  # prior probability
-USUAL_PREVALENCE = 0.03
+# Many yeses among a text's hits bear it out only if the concept is rare.
+PREVALENCES = np.array([0.03, 0.4])
+PREVALENCE_PRIOR = np.array([0.9, 0.1])
 SLIP = 0.02  # probability of a wrong answer
 
 
@@ -33,7 +36,8 @@ def text_prior(
         return text, 0.0
     # The part of a text along the mean clip ranks clips by how ordinary they are, whatever the words.
     text -= GAP_REMOVED * (text @ catalog.mean) / max(1e-6, catalog.mean @ catalog.mean) * catalog.mean
-    text = catalog.standardize(text)
+    whitened = catalog.standardize(catalog.damp(catalog.damp(text)))
+    text = catalog.standardize(catalog.standardize(text) + WHITENED_WEIGHT * whitened)
     trust = _trust(examples.vectors @ text - catalog.mean @ text, examples.answers)
     if len(positive_texts):
         text = catalog.standardize(text + FEEDBACK_WEIGHT * _feedback(catalog, text))
@@ -52,7 +56,7 @@ def _trust(scores: np.ndarray, answers: np.ndarray) -> float:
     prior = (1 - USELESS_TEXT) * softmax(-(((SEPARATIONS - USUAL_SEPARATION) / SEPARATION_SPREAD) ** 2) / 2)
     prior[0] += USELESS_TEXT
     # The log odds of yes when both answers score as unit normals, a separation apart.
-    logits = np.outer(scores, SEPARATIONS) - SEPARATIONS**2 / 2 + logit(USUAL_PREVALENCE)
-    likelihoods = SLIP + (1 - 2 * SLIP) * expit(np.where(answers[:, None], logits, -logits))
-    posterior = softmax(np.log(prior) + np.log(likelihoods).sum(0))
+    logits = (np.outer(scores, SEPARATIONS) - SEPARATIONS**2 / 2)[..., None] + logit(PREVALENCES)
+    likelihoods = SLIP + (1 - 2 * SLIP) * expit(np.where(answers[:, None, None], logits, -logits))
+    posterior = softmax(np.log(np.outer(prior, PREVALENCE_PRIOR)) + np.log(likelihoods).sum(0)).sum(1)
     return min(1.0, float(posterior @ SEPARATIONS) / USUAL_SEPARATION)

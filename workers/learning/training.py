@@ -13,24 +13,23 @@ from workers.learning.phrases import text_prior
 from workers.learning.rarity import rarity_loss
 from workers.learning.threads import one_blas_thread
 
-LEARNER = "text-prior-logistic-2"  # versions record it: change it whenever the results of `fit` change
+LEARNER = "text-prior-logistic-3"  # versions record it: change it whenever the results of `fit` change
 
 # Normal priors, in log odds.
-CLIP_SPREAD = 4.0  # for a unit of whitened clip
-TEXT_WEIGHT = 1.1  # for a standard deviation of fully trusted text
-TEXT_SPREAD = 1.2
+CLIP_SPREAD = 3.0  # for a unit of whitened clip
+TEXT_WEIGHT = 1.5  # for a standard deviation of fully trusted text
+TEXT_SPREAD = 0.7
 TEXT_SPREAD_FLOOR = 0.3  # the part of that spread which untrusted text keeps
 BIAS = -2.5
 BIAS_SPREAD = 3.0
 
 # Whitening suits a concept that is a detail and buries one that is among the catalog's main themes. A breadth
 # gives those themes their weight back, and the answers say how much.
-BREADTHS = np.array([0.01, 0.25, 1, 4, 16])
-BREADTH_PRIOR = np.array([0.7, 0.15, 0.08, 0.04, 0.03])
+BREADTHS = np.array([0.003, 0.25, 1, 4, 16])
+BREADTH_PRIOR = np.array([0.8, 0.08, 0.05, 0.04, 0.03])
 BREADTH_LABELS = 128  # the cost is cubic
 
 BACKGROUND = 512  # random clips
-YES_WEIGHT = 1.5
 TOLERANCE = 1e-5
 
 
@@ -56,15 +55,14 @@ def fit(catalog: Catalog, examples: Examples, positive_texts: np.ndarray, negati
         features[:, -2] = text_spread * text_scores
         features[:, -1] = BIAS_SPREAD
         offsets = text_weight * text_scores + bias
-        importance = np.where(examples.answers, YES_WEIGHT, 1.0)
-        solution = _solve(features, offsets, examples.answers, importance)
+        solution = _solve(features, offsets, examples.answers)
 
         weights = (
             CLIP_SPREAD * catalog.damp(solution[:-2]) + (text_weight + text_spread * solution[-2]) * text
         )
         bias += float(BIAS_SPREAD * solution[-1] - weights @ catalog.mean)
         logits = (features @ solution + offsets).astype(np.float64)
-        left_out = left_out_logits(features[:count], logits[:count], examples, importance)
+        left_out = left_out_logits(features[:count], logits[:count], examples)
         slope, shift = calibrate(*left_out, logits[count:])
         head = Head(slope * weights, slope * bias + shift, 0.5)
         return Head(head.weights, head.bias, choose_threshold(head.scores(catalog.sample @ head.weights)))
@@ -79,9 +77,7 @@ def _breadth(catalog: Catalog, examples: Examples, offsets: np.ndarray, text_fea
     return float(np.exp(softmax(evidence + np.log(BREADTH_PRIOR)) @ np.log(BREADTHS)))
 
 
-def _solve(
-    features: np.ndarray, offsets: np.ndarray, answers: np.ndarray, importance: np.ndarray
-) -> np.ndarray:
+def _solve(features: np.ndarray, offsets: np.ndarray, answers: np.ndarray) -> np.ndarray:
     """The most probable coefficients. Rows of `features` past the answers are the background."""
     count, signs = len(answers), np.where(answers, 1.0, -1.0)
     # The text and the bias touch every row. Stepping in units of their curvature saves many iterations.
@@ -93,8 +89,8 @@ def _solve(
         logits = (features @ coefficients.astype(np.float32) + offsets).astype(np.float64)
         errors = -signs * logits[:count]
         rarity, pulls = rarity_loss(logits[count:])
-        value = importance @ np.logaddexp(0, errors) + rarity + coefficients @ coefficients / 2
-        slopes = [-signs * importance * expit(errors), pulls]
+        value = np.logaddexp(0, errors).sum() + rarity + coefficients @ coefficients / 2
+        slopes = [-signs * expit(errors), pulls]
         return value, (np.concatenate(slopes, dtype=np.float32) @ features + coefficients) * units
 
     result = minimize(loss, np.zeros(len(units)), jac=True, method="L-BFGS-B", tol=TOLERANCE)
