@@ -29,10 +29,11 @@ def train(vectors, answers):
     ).fit(vectors, answers)
 
 
-def teach(vectors, answers, text, given, labels, random):
-    """Yield (labels so far, weights that rank clips), from text search to `labels` answers."""
-    yield 0, text
-    labelled, model = list(given), None
+def teach(vectors, task, labels, random):
+    """Yield (labels so far, weights, bias), from text search to `labels` answers. Above zero is a yes."""
+    answers, text, labelled, model = task.answers, task.text, list(task.given), None
+    undecided = text, -2.0  # below any product of unit vectors
+    yield 0, *undecided
     hits = np.argsort(-(vectors @ text))
     for count in range(ROUND, labels + 1, ROUND):
         shuffled = random.permutation(len(vectors))
@@ -51,4 +52,4 @@ def teach(vectors, answers, text, given, labels, random):
         for order, share in feeds:
             labelled.extend(order[~np.isin(order, labelled)][: min(share, count - len(labelled))])
         model = train(vectors[labelled], answers[labelled])
-        yield count, text if model is None else model.coef_[0]
+        yield count, *(undecided if model is None else (model.coef_[0], model.intercept_[0]))

@@ -25,11 +25,12 @@ class Footage:
 
     @classmethod
     def read(cls, path, seed):
-        """A learning file, with its clips in an order that depends on the seed."""
+        """A learning file, with its clips in an order that depends on the seed, those of the pool first."""
         with np.load(path) as file:
             order = np.random.default_rng(seed).permutation(len(file["video"]))
+            order = order[np.argsort(~file["in_pool"].astype(bool)[order], kind="stable")]
             vectors = unit(file["frames"].astype(np.float32).mean(1))
-            columns = (vectors, file["video"], file["in_pool"], file["truth"])
+            columns = (vectors, file["video"], file["in_pool"].astype(bool), file["truth"])
             return cls(*(column[order] for column in columns), unit(file["text"].astype(np.float32)))
 
 
@@ -42,15 +43,15 @@ def rare(footage, random):
     return [Task(truth, truth == 1, text) for truth, text in zip(footage.truth.T, footage.texts, strict=True)]
 
 
-def merged(footage, random, share):
-    """Random tasks joined until they cover `share` of the clips or run out; the text is the mean of theirs."""
+def merged(footage, random):
+    """Random tasks joined until they cover half of the clips or run out; the text is the mean of theirs."""
     tasks = []
     for _ in range(MERGES):
         order = random.permutation(len(footage.texts))
         for count in range(1, len(order) + 1):
             columns = footage.truth[:, order[:count]]
             truth = np.where((columns == 1).any(1), 1, columns.min(1))
-            if np.mean(truth[truth >= 0]) >= share:
+            if np.mean(truth[truth >= 0]) >= 0.5:
                 break
         tasks.append(Task(truth, truth == 1, unit(footage.texts[order[:count]].mean(0))))
     return tasks
@@ -65,6 +66,7 @@ def no_text(footage, random):
             given=(random.choice(np.flatnonzero(task.answers & footage.in_pool)),),
         )
         for task in rare(footage, random)
+        if task.answers[footage.in_pool].any()
     ]
 
 
