@@ -180,7 +180,6 @@ def read_scores_with_a_token(owner, stack, *, videos):
 
 def score_a_later_upload(owner, client, later):
     owner.open_tab("Videos")
-    owner.button("Dismiss").click()
     owner.upload([later])
     owner.page.get_by_role("link", name=later.name).click()
     lane = owner.page.get_by_role("group", name="Sailing boat")

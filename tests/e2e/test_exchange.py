@@ -55,12 +55,22 @@ def test_a_webhook_is_signed_with_the_secret_shown_and_its_deliveries_are_listed
     owner.button("Add a webhook").click()
     owner.fill(URL=receiver.url)
     owner.button("Save").click()
-    secret = owner.page.get_by_role("textbox", name="Secret").input_value()
+    shown = owner.page.get_by_role("textbox", name="Secret")
+    replaced = shown.input_value()
+    owner.button("Replace secret").click()
+    owner.page.get_by_role("dialog").get_by_role("button", name="Replace secret").click()
+    expect(shown).not_to_have_value(replaced)
+    secret = shown.input_value()
     owner.button("Send a test").click()
     owner.button("Send again").click()
     expect(owner.page.get_by_role("row", name="delivered")).to_have_count(2)
     receiver.stop()
     assert [Webhook(secret).verify(*request)["type"] for request in receiver.requests] == ["ping"] * 2
+
+    owner.button("Edit").click()
+    owner.page.get_by_label("video.ready").uncheck()
+    owner.button("Save").click()
+    expect(owner.page.get_by_role("region", name=receiver.url)).not_to_contain_text("video.ready")
 
 
 def test_a_connected_bucket_brings_its_new_videos(owner, team):
@@ -86,5 +96,9 @@ def test_a_connected_bucket_brings_its_new_videos(owner, team):
     put("b.mp4")
     owner.button("Sync now").click()
     owner.sees("1 copied, 1 unchanged")
+    owner.button("Edit").click()
+    owner.page.get_by_role("combobox", name="Sync").select_option("Only on request")
+    owner.button("Save and sync").click()
+    owner.sees("0 copied, 2 unchanged")
     owner.open_tab("Videos")
     owner.sees("b.mp4")

@@ -13,7 +13,7 @@ import { MonitorStep } from "../monitor/MonitorStep";
 import { AccountPage } from "../organization/AccountPage";
 import { AuditLogPage } from "../organization/AuditLogPage";
 import { MembersPage } from "../organization/MembersPage";
-import { OrganizationLayout } from "../organization/OrganizationLayout";
+import { OrganizationHome, OrganizationLayout } from "../organization/OrganizationLayout";
 import { OrganizationSettings } from "../organization/OrganizationSettings";
 import { TokensPage } from "../organization/TokensPage";
 import { OverviewPage } from "../projects/OverviewPage";
@@ -70,7 +70,7 @@ const project = [
 ];
 
 const organization = [
-  { index: true, element: <Navigate to="members" replace /> },
+  { index: true, Component: OrganizationHome },
   { path: "members", Component: MembersPage },
   { path: "tokens", Component: TokensPage },
   { path: "log", Component: AuditLogPage },

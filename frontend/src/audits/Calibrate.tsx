@@ -70,7 +70,7 @@ export function Calibrate({ audit: { id, unsigned } }: { audit: Audit }) {
             <Figures>
               <Estimate name="Precision then" interval={found.precision} />
               <Estimate name="Recall then" interval={found.recall} />
-              <Figure name="At the present score" value={found.threshold.toFixed(3)} />
+              <Figure name="Threshold, on the present scores" value={found.threshold.toFixed(3)} />
             </Figures>
           )}
         </Loaded>

@@ -1,14 +1,17 @@
+import { useElementSize } from "@mantine/hooks";
 import type { ReactNode } from "react";
 
 import type { Interval } from "../api/types";
 import { percent } from "../ui/format";
 import classes from "./chart.module.css";
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [40, 382, 8, 148];
-const MOST_LABELS = 6;
+// Pixels.
+const [LEFT, RIGHT_MARGIN, TOP, BOTTOM, HEIGHT] = [40, 18, 8, 118, 138];
+const MOST_LABELS = 3;
 
-const across = (fraction: number) => LEFT + fraction * (RIGHT - LEFT);
-const up = (fraction: number) => BOTTOM - fraction * (BOTTOM - TOP);
+type Scale = (fraction: number) => number;
+
+const up: Scale = (fraction) => BOTTOM - fraction * (BOTTOM - TOP);
 
 interface FrameProps {
   caption: string;
@@ -16,28 +19,30 @@ interface FrameProps {
   ticks: [number, string][];
   /** The share at the top. */
   most?: number;
-  children: ReactNode;
+  children: (across: Scale) => ReactNode;
 }
 
 function Frame({ caption, ticks, most = 1, children }: FrameProps) {
+  const { ref, width } = useElementSize();
+  const across: Scale = (fraction) => LEFT + fraction * Math.max(0, width - LEFT - RIGHT_MARGIN);
   return (
-    <figure className={classes.chart}>
+    <figure ref={ref} className={classes.chart}>
       <figcaption>{caption}</figcaption>
-      <svg viewBox="0 0 400 168" role="img" aria-label={caption}>
+      <svg height={HEIGHT} role="img" aria-label={caption}>
         {[0, 0.5, 1].map((level) => (
           <g key={level}>
-            <line className={classes.rule} x1={LEFT} x2={RIGHT} y1={up(level)} y2={up(level)} />
+            <line className={classes.rule} x1={LEFT} x2={across(1)} y1={up(level)} y2={up(level)} />
             <text x={LEFT - 6} y={up(level) + 4} textAnchor="end">
               {percent(level * most)}
             </text>
           </g>
         ))}
         {ticks.map(([at, label]) => (
-          <text key={at} x={across(at)} y={BOTTOM + 16} textAnchor="middle">
+          <text key={at} x={across(at)} y={BOTTOM + 17} textAnchor="middle">
             {label}
           </text>
         ))}
-        {children}
+        {children(across)}
       </svg>
     </figure>
   );
@@ -46,12 +51,16 @@ function Frame({ caption, ticks, most = 1, children }: FrameProps) {
 const quarters = (label: (at: number) => string) =>
   [0, 0.25, 0.5, 0.75, 1].map((at): [number, string] => [at, label(at)]);
 
-/** `points` are pairs of shares, by rising first share. Each holds back to the one before it. */
+/** A path through pairs of fractions, in which each height holds back to the pair before it. */
+function steps(points: number[][], across: Scale): string {
+  return points.map(([x, y], index) => `${index ? "V" : `M${LEFT} `}${up(y!)}H${across(x!)}`).join("");
+}
+
+/** `points` are pairs of shares, by rising first share. */
 export function Curve({ caption, points }: { caption: string; points: number[][] }) {
-  const steps = points.map(([x, y], index) => `${index ? "V" : `M${LEFT} `}${up(y!)}H${across(x!)}`);
   return (
     <Frame caption={caption} ticks={quarters(percent)}>
-      <path className={classes.line} d={steps.join("")} />
+      {(across) => <path className={classes.line} d={steps(points, across)} />}
     </Frame>
   );
 }
@@ -59,12 +68,19 @@ export function Curve({ caption, points }: { caption: string; points: number[][]
 /** Two sets of shares, in equal bins from 0 to 1. */
 export function Histograms(props: { caption: string; filled: number[]; outlined: number[] }) {
   const most = Math.max(1, Math.ceil(10 * Math.max(...props.filled, ...props.outlined))) / 10;
-  const outline = (shares: number[]) =>
-    `M${LEFT} ${BOTTOM}${shares.map((share, bin) => `V${up(share / most)}H${across((bin + 1) / shares.length)}`).join("")}V${BOTTOM}`;
+  const outline = (shares: number[]) => [
+    [0, 0],
+    ...shares.map((share, bin) => [(bin + 1) / shares.length, share / most]),
+    [1, 0],
+  ];
   return (
     <Frame caption={props.caption} ticks={quarters(String)} most={most}>
-      <path className={classes.filled} opacity={0.55} d={outline(props.filled)} />
-      <path className={classes.outlined} d={outline(props.outlined)} />
+      {(across) => (
+        <>
+          <path className={classes.filled} opacity={0.55} d={steps(outline(props.filled), across)} />
+          <path className={classes.outlined} d={steps(outline(props.outlined), across)} />
+        </>
+      )}
     </Frame>
   );
 }
@@ -77,13 +93,15 @@ export function Series({ caption, points }: { caption: string; points: Point[] }
   const labelled = placed.filter((_, index) => index % Math.ceil(points.length / MOST_LABELS) === 0);
   return (
     <Frame caption={caption} ticks={labelled.map(({ at, label }) => [at, label])}>
-      {placed.map(({ at, label, value, low = value, high = value }) => (
-        <g key={at}>
-          <title>{`${label}: ${percent(value)}`}</title>
-          <line className={classes.line} x1={across(at)} x2={across(at)} y1={up(low)} y2={up(high)} />
-          <circle className={classes.filled} cx={across(at)} cy={up(value)} r={4} />
-        </g>
-      ))}
+      {(across) =>
+        placed.map(({ at, label, value, low = value, high = value }) => (
+          <g key={at}>
+            <title>{`${label}: ${percent(value)}`}</title>
+            <line className={classes.line} x1={across(at)} x2={across(at)} y1={up(low)} y2={up(high)} />
+            <circle className={classes.filled} cx={across(at)} cy={up(value)} r={4} />
+          </g>
+        ))
+      }
     </Frame>
   );
 }

@@ -158,26 +158,24 @@ export function ClipGrid<T extends { clip: Clip }>(props: Props<T>) {
         })}
       </div>
       {pager && <More pager={pager} />}
-      <Group className={classes.bar} gap="xs">
+      <Group className={classes.bar} gap={6}>
         {actions}
-        <Text size="xs" c="dimmed" role="status" flex={1} truncate>
-          {cursor.selected.length ? (
-            <b>{cursor.selected.length} selected</b>
-          ) : (
-            "Arrows move · Enter opens · ? shows all keys"
-          )}
-          {paused && " · Paused (Space)"}
+        <Text size="xs" c="dimmed" role="status" flex={1} ml={4} truncate>
+          {paused && "Paused (Space) · "}
+          {cursor.selected.length ? <b>{cursor.selected.length} selected</b> : "? for keys"}
         </Text>
-        <Tooltip label="Smaller pictures (-)">
-          <ActionIcon aria-label="Smaller pictures" onClick={() => changeColumns(1)}>
-            <IconZoomOut size={16} />
-          </ActionIcon>
-        </Tooltip>
-        <Tooltip label="Larger pictures (+)">
-          <ActionIcon aria-label="Larger pictures" onClick={() => changeColumns(-1)}>
-            <IconZoomIn size={16} />
-          </ActionIcon>
-        </Tooltip>
+        <ActionIcon.Group>
+          <Tooltip label="Smaller pictures (-)">
+            <ActionIcon aria-label="Smaller pictures" onClick={() => changeColumns(1)}>
+              <IconZoomOut size={16} />
+            </ActionIcon>
+          </Tooltip>
+          <Tooltip label="Larger pictures (+)">
+            <ActionIcon aria-label="Larger pictures" onClick={() => changeColumns(-1)}>
+              <IconZoomIn size={16} />
+            </ActionIcon>
+          </Tooltip>
+        </ActionIcon.Group>
       </Group>
       {enlarged && current && (
         <ClipViewer

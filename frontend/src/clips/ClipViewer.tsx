@@ -34,17 +34,19 @@ export function ClipViewer({ clip, playing, marks, actions, onClose, children }:
         <ClipPicture key={clip.id} clip={clip} motion={playing ? "playing" : "ready"} sound={sound}>
           <div className={classes.marks}>{marks}</div>
         </ClipPicture>
-        <Group gap="xs">
+        <Group gap={6}>
           {actions}
-          <ActionIcon ml="auto" aria-label="Sound" aria-pressed={sound} onClick={() => setSound(!sound)}>
-            {sound ? <IconVolume size={18} /> : <IconVolumeOff size={18} />}
-          </ActionIcon>
-          <Button component={Link} to={links.similar(clip)} size="compact-sm" variant="subtle">
-            More like this
-          </Button>
-          <Button component={Link} to={links.video(clip)} size="compact-sm" variant="subtle">
-            Go to video
-          </Button>
+          <Group gap={0} ml="auto" wrap="nowrap">
+            <ActionIcon aria-label="Sound" aria-pressed={sound} onClick={() => setSound(!sound)}>
+              {sound ? <IconVolume size={18} /> : <IconVolumeOff size={18} />}
+            </ActionIcon>
+            <Button component={Link} to={links.similar(clip)} size="compact-sm" variant="subtle">
+              More like this
+            </Button>
+            <Button component={Link} to={links.video(clip)} size="compact-sm" variant="subtle">
+              Go to video
+            </Button>
+          </Group>
         </Group>
         {children}
       </Stack>

@@ -45,7 +45,7 @@ export function DeployStep() {
   const busy = (train.isPending && deploying) || versions.data?.some((version) => version.going_live);
   const labels = solo
     ? `This project is solo, so it learns from all ${count(counts.approved + counts.unsigned, "label")} with no sign-off.`
-    : `It learns from labels that a second member has approved: ${counts.approved} now, with ${counts.unsigned} unsigned.`;
+    : `It learns from labels that a second member has approved, except audit answers. ${counts.approved} are approved and ${counts.unsigned} unsigned.`;
 
   return (
     <Page title={`Deploy · ${name}`}>

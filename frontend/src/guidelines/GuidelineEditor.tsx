@@ -3,6 +3,7 @@ import { IconPlus, IconTrash } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
+import { refresh } from "../api/cache";
 import { api } from "../api/client";
 import { byId } from "../api/paging";
 import type { Guideline, Rule } from "../api/types";
@@ -30,6 +31,7 @@ export function GuidelineEditor({ from, current, onSaved }: Props) {
         body: { based_on, text, rules: rules.map((rule) => ({ ...rule, clip: rule.clip?.id ?? null })) },
       }),
     onSuccess: onSaved,
+    onError: () => refresh("guidelines"),
     meta: { inline: true, changes: ["guidelines"] },
   });
   return (

@@ -11,6 +11,8 @@ export function KeyButton({ shortcut, ...props }: Props) {
     <Button
       size="xs"
       variant="default"
+      pl={10}
+      pr={7}
       aria-keyshortcuts={shortcut}
       rightSection={
         <Text component="kbd" fz={11} lh="16px" px={4} bd="1px solid" bdrs={3} opacity={0.7} aria-hidden>

@@ -49,13 +49,7 @@ export function DraftQuality({ concept }: { concept: Concept }) {
       >
         {!data && pending}
         {data && !quality && "Too few labels. Give more yes and no answers, in several videos."}
-        {quality && (
-          <>
-            Likely {range(quality)}
-            <br />
-            Precision {percent(quality.precision)}, recall {percent(quality.recall)}
-          </>
-        )}
+        {quality && `Likely ${range(quality)}`}
       </Gauge>
       <Gauge
         name="Diversity"

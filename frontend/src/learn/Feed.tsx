@@ -42,7 +42,12 @@ export function Feed({ feed, rows }: { feed: FeedName; rows: number }) {
       return { limit: rows * columns, exclude: unsaved.map((item) => item.clip.id) };
     },
   });
-  const items = distinctClips(rowsOf(query.data));
+  // With no answers to learn from, a draft's scores give only an order.
+  const items = distinctClips(
+    query.data?.pages.flatMap(({ results, draft }) =>
+      draft.labels ? results : results.map((item) => ({ ...item, score: null })),
+    ) ?? [],
+  );
   const cursor = useCursor(items.map((item) => item.clip.id));
 
   // Clips that the cursor has passed over do not count, or leaving three unanswered would stall the feed.

@@ -38,7 +38,7 @@ function NextVersion({ monitor }: { monitor: Monitor }) {
       )}
       {waiting_reason && (
         <Alert
-          color="yellow"
+          color="orange"
           p="sm"
           icon={<IconHourglass size={18} />}
           title={candidate ? `Version ${candidate.number} waits` : "No automatic version"}

@@ -17,13 +17,13 @@ export function Drift({ monitor: { drift, periods } }: { monitor: Monitor }) {
     <Section
       title="Drift"
       badge={
-        drift.drifted ? <Badge color="orange">Scores drifted</Badge> : <Badge color="gray">None shown</Badge>
+        drift.drifted ? <Badge color="orange">Scores drifted</Badge> : <Badge color="gray">None found</Badge>
       }
       about={`Yes to ${percent(drift.yes_share_now)} of ${count(drift.clips, "new clip")}, and to ${percent(drift.yes_share_before)} of those before. ${drift.drifted ? "Audit the new clips to see if precision has held." : "It takes many new videos to show drift."}`}
     >
       <Group align="start">
         <Histograms
-          caption="Clips by score: new (filled) and before (outline)"
+          caption="Scores: new (filled), before (outline)"
           filled={drift.histogram_now}
           outlined={drift.histogram_before}
         />
@@ -46,12 +46,13 @@ export function AuditedPrecision({ concept }: { concept: number }) {
     <Section
       title="Audited precision"
       about={
-        latest && `v${latest.version}: ${estimate(latest.precision)}. Recall: ${estimate(latest.recall)}.`
-      }
-      action={
-        <Anchor component={Link} to="../audit" size="sm">
-          Audit
-        </Anchor>
+        latest && (
+          <>
+            v{latest.version}: {estimate(latest.precision)}
+            <br />
+            Recall: {estimate(latest.recall)}
+          </>
+        )
       }
     >
       <Loaded query={audits}>
@@ -60,16 +61,20 @@ export function AuditedPrecision({ concept }: { concept: number }) {
             <Group>
               <Series
                 caption="Each audit, with its 95% interval"
-                points={measured
-                  .toReversed()
-                  .map((audit) => ({
-                    ...audit.precision!,
-                    label: `v${audit.version}, ${day(audit.created_at)}`,
-                  }))}
+                points={measured.toReversed().map((audit) => ({
+                  ...audit.precision!,
+                  label: `v${audit.version}, ${day(audit.created_at)}`,
+                }))}
               />
             </Group>
           ) : (
-            <Hint>Unknown until an audit is answered.</Hint>
+            <Hint>
+              Unknown until an{" "}
+              <Anchor component={Link} to="../audit" inherit>
+                audit
+              </Anchor>{" "}
+              is answered.
+            </Hint>
           )
         }
       </Loaded>

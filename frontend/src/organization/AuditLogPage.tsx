@@ -86,7 +86,7 @@ export function AuditLogPage() {
                   <Table.Td w={160}>
                     {event.actor ? nameOf(event.actor) : "The server"}
                     {event.token_name && (
-                      <Text size="xs" c="dimmed">
+                      <Text size="xs" c="dimmed" maw={160} title={event.token_name} truncate>
                         token “{event.token_name}”
                       </Text>
                     )}

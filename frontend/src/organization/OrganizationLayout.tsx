@@ -1,9 +1,13 @@
 import { Group } from "@mantine/core";
-import { Outlet } from "react-router";
+import { Navigate, Outlet } from "react-router";
 
 import { useRights, useSession } from "../session/session";
 import { Page } from "../ui/Page";
 import { Tab } from "../ui/Tab";
+
+export function OrganizationHome() {
+  return <Navigate to={useRights().read ? "members" : "tokens"} replace />;
+}
 
 export function OrganizationLayout() {
   const { organization } = useSession();

@@ -48,7 +48,7 @@ function ConceptRow(props: { concept: Overview["concepts"][number]; base: string
         <Group gap={4}>
           {drifted && <Badge color="orange">Scores drifted</Badge>}
           {waiting_reason && (
-            <Badge color="yellow" title={waiting_reason}>
+            <Badge color="orange" title={waiting_reason}>
               A version waits
             </Badge>
           )}

@@ -11,6 +11,7 @@ import { useWaiting } from "./queues";
 
 function ToSignOff() {
   const waiting = useWaiting("unsigned");
+  if (waiting === undefined) return null;
   if (!waiting) return "Nothing waits for your sign-off. ";
   return (
     <>
@@ -32,8 +33,8 @@ function Agreement() {
   if (!data || data.agreement === null) return null;
   return (
     <>
-      Agreement is {percent(data.agreement)} on {count(data.clips, "clip")} that several people answered
-      {data.alpha !== null && ` (Krippendorff’s alpha ${data.alpha.toFixed(2)})`}.{" "}
+      Agreement is {percent(data.agreement)} on {count(data.clips, "clip")} answered by several
+      {data.alpha !== null && ` (alpha ${data.alpha.toFixed(2)})`}.{" "}
       {counts.disputed > 0 && (
         <Anchor component={Link} to="?status=disputed" inherit>
           Settle {count(counts.disputed, "disagreement")}
@@ -46,7 +47,7 @@ function Agreement() {
 export function ReviewSummary() {
   const { review } = useRights();
   return (
-    <Text size="sm">
+    <Text size="sm" mih="1lh">
       {review ? <ToSignOff /> : "A reviewer signs labels off; you can correct them. "}
       <Agreement />
     </Text>

@@ -5,7 +5,7 @@ import { useConcept } from "../concepts/concept";
 import { useSession } from "../session/session";
 
 /** How many labels wait for this person: others' unsigned ones, or their own rejected ones. */
-export function useWaiting(status: "unsigned" | "rejected"): number {
+export function useWaiting(status: "unsigned" | "rejected"): number | undefined {
   const { id, counts } = useConcept();
   const { user } = useSession();
   const whose = status === "unsigned" ? { not_author: user.id } : { author: user.id };
@@ -20,5 +20,5 @@ export function useWaiting(status: "unsigned" | "rejected"): number {
     enabled: counts[status] > 0,
     placeholderData: keepPreviousData,
   });
-  return counts[status] && (data?.count ?? 0);
+  return counts[status] && data?.count;
 }

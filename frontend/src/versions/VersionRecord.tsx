@@ -2,7 +2,7 @@ import { Group, Stack, Table } from "@mantine/core";
 
 import type { Version } from "../api/types";
 import { Curve } from "../charts/charts";
-import { Estimate, Figure, Figures } from "../ui/Figures";
+import { Estimate } from "../ui/Figures";
 import { percent } from "../ui/format";
 import { Hint } from "../ui/states";
 import { averagePrecision, labelsOf } from "./versions";
@@ -25,11 +25,7 @@ export function VersionRecord({ version }: { version: Version }) {
   return (
     <Group align="start" gap="xl">
       <Stack gap="xs" flex="1 1 420px">
-        <Figures>
-          <Estimate name="Average precision" interval={averagePrecision(version)} />
-          {quality && <Figure name="Precision" value={percent(quality.precision)} />}
-          {quality && <Figure name="Recall" value={percent(quality.recall)} />}
-        </Figures>
+        <Estimate name="Average precision" interval={averagePrecision(version)} />
         <Hint>
           Cross-validated on its own labels. Feeds chose those, so only an audit says how it does on the
           catalog.

@@ -9,7 +9,7 @@ import { count, moment } from "../ui/format";
 import { Hint, Loaded, More } from "../ui/states";
 
 const POLL_MS = 3000;
-const COLOURS = { pending: "yellow", delivered: "teal", failed: "red" };
+const COLOURS = { pending: "gray", delivered: "teal", failed: "red" };
 
 function DeliveryRow({ id, event, body, status, attempts, next_attempt_at, created_at }: Delivery) {
   const again = useMutation({
