@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 from pgvector import HalfVector
 from pgvector.psycopg import register_vector
 from sklearn.linear_model import LogisticRegressionCV
+from threadpoolctl import ThreadpoolController
 
 from tests.benchmarks.figures import Figure
 from tests.stack import running_stack
@@ -26,6 +27,7 @@ from tests.stack import running_stack
 LABELS = 1000
 CLIPS_A_VIDEO = 100
 ROUNDS = 20
+SIZES = [("50k.", 50_000), ("", 500_000), ("small_tenant.", 2_000)]
 CONCEPTS = 56
 ENCODER = "google/siglip2-base-patch16-224"
 
@@ -148,7 +150,7 @@ class Catalog:
 
 def loop(catalog, concept, rows):
     """Answer the feed's first clip, and read a feed from a draft that has learned that answer."""
-    shown = catalog.post(f"concepts/{concept}/feed/")
+    shown, blas = catalog.post(f"concepts/{concept}/feed/"), ThreadpoolController()
 
     def ours(_):
         nonlocal shown
@@ -158,7 +160,8 @@ def loop(catalog, concept, rows):
         assert shown["draft"]["serial"] == serial
 
     def recipe(count):
-        with warnings.catch_warnings(action="ignore"):
+        # A fit this small is quicker on one thread.
+        with warnings.catch_warnings(action="ignore"), blas.limit(limits=1):
             model = LogisticRegressionCV(cv=5, scoring="average_precision")
             model.fit(catalog.vectors[rows[:count]], catalog.truth[rows[:count], 0])
         np.argsort(catalog.vectors @ model.coef_[0].astype(np.float32))
@@ -284,8 +287,9 @@ def peak_memory(stack):
 
 def float32_text_encoder():
     import torch
-    from transformers import AutoTokenizer, SiglipTextModel
+    from transformers import AutoTokenizer, SiglipTextModel, logging
 
+    logging.set_verbosity_error()
     tokenizer, model = AutoTokenizer.from_pretrained(ENCODER), SiglipTextModel.from_pretrained(ENCODER)
 
     @torch.inference_mode()
@@ -324,9 +328,7 @@ def run(data):
         with psycopg.connect(variables["DATABASE_MAINTENANCE_URL"], autocommit=True) as database:
             register_vector(database)
             # Each size gets texts that the server has not seen.
-            for number, (prefix, size) in enumerate(
-                [("50k.", 50_000), ("", 500_000), ("small_tenant.", 2_000)]
-            ):
+            for number, (prefix, size) in enumerate(SIZES):
                 catalog = Catalog(stack, source, size)
                 figures = [Figure("import.seconds", catalog.load(database), None)]
                 copy_for_baselines(database, catalog)
