@@ -1,12 +1,9 @@
-import email
-import re
 import uuid
 from datetime import UTC, datetime, timedelta
 
 import httpx
 import oidc_provider_mock
 import pytest
-from aiosmtpd.controller import Controller
 from django.conf import settings
 
 from labeling.organizations.models import Member, Organization, Token
@@ -20,20 +17,6 @@ def new_address():
 
 def secret_of(link):
     return link.rsplit("/", 1)[1]
-
-
-@pytest.fixture
-def inbox(stack):
-    class Inbox(list):
-        async def handle_DATA(self, server, session, envelope):
-            text = email.message_from_bytes(envelope.content).get_payload(decode=True).decode()
-            self.append((envelope.rcpt_tos, re.search(r"http://\S+", text)[0]))
-            return "250 OK"
-
-    server = Controller(received := Inbox(), hostname="127.0.0.1", port=settings.EMAIL_PORT, ready_timeout=30)
-    server.start()
-    yield received
-    server.stop()
 
 
 def test_sign_in_ignores_the_case_of_the_address_and_refuses_a_wrong_password(stack, team):
@@ -141,7 +124,10 @@ def sign_on(stack):
         form = {"csrfmiddlewaretoken": browser.http.cookies["csrftoken"], "next": target, "process": process}
         start = browser.http.post(stack.url + browser.get("session/")["single_sign_on"]["url"], data=form)
         granted = httpx.post(start.headers["location"], data={"sub": address})
-        return browser.http.get(granted.headers["location"]).headers["location"]
+        assert granted.is_redirect, granted.text
+        returned = browser.http.get(granted.headers["location"])
+        assert returned.is_redirect, returned.text
+        return returned.headers["location"]
 
     with oidc_provider_mock.run_server_in_thread(port=httpx.URL(settings.VA_OIDC_ISSUER).port):
         yield go

@@ -19,7 +19,7 @@ import type { Cursor } from "./useCursor";
 interface Props<T> {
   items: T[];
   cursor: Cursor;
-  pager: Pager;
+  pager?: Pager;
   decorate?: (item: T) => Decoration;
   /** Buttons that act on the cursor's targets. A grid that has them lets clips be selected. */
   actions?: ReactNode;
@@ -54,7 +54,7 @@ export function ClipGrid<T extends { clip: Clip }>(props: Props<T>) {
 
   function step(key: string) {
     const by = { "←": -1, "→": 1, "↑": -columns, "↓": columns }[key.slice(-1)]!;
-    if (cursor.index + by >= items.length) showMore(pager);
+    if (pager && cursor.index + by >= items.length) showMore(pager);
     const to = items[Math.min(cursor.index + by, items.length - 1)]?.clip.id;
     if (to === undefined) return;
     if (key.startsWith("Shift")) cursor.extendTo(to);
@@ -157,27 +157,25 @@ export function ClipGrid<T extends { clip: Clip }>(props: Props<T>) {
           );
         })}
       </div>
-      <More pager={pager} />
-      <Group className={classes.bar} gap="xs">
+      {pager && <More pager={pager} />}
+      <Group className={classes.bar} gap={6}>
         {actions}
-        <Text size="xs" c="dimmed" role="status" flex={1} truncate>
-          {cursor.selected.length ? (
-            <b>{cursor.selected.length} selected</b>
-          ) : (
-            "Arrows move · Enter opens · ? shows all keys"
-          )}
-          {paused && " · Paused (Space)"}
+        <Text size="xs" c="dimmed" role="status" flex={1} ml={4} truncate>
+          {paused && "Paused (Space) · "}
+          {cursor.selected.length ? <b>{cursor.selected.length} selected</b> : "? for keys"}
         </Text>
-        <Tooltip label="Smaller pictures (-)">
-          <ActionIcon aria-label="Smaller pictures" onClick={() => changeColumns(1)}>
-            <IconZoomOut size={16} />
-          </ActionIcon>
-        </Tooltip>
-        <Tooltip label="Larger pictures (+)">
-          <ActionIcon aria-label="Larger pictures" onClick={() => changeColumns(-1)}>
-            <IconZoomIn size={16} />
-          </ActionIcon>
-        </Tooltip>
+        <ActionIcon.Group>
+          <Tooltip label="Smaller pictures (-)">
+            <ActionIcon aria-label="Smaller pictures" onClick={() => changeColumns(1)}>
+              <IconZoomOut size={16} />
+            </ActionIcon>
+          </Tooltip>
+          <Tooltip label="Larger pictures (+)">
+            <ActionIcon aria-label="Larger pictures" onClick={() => changeColumns(-1)}>
+              <IconZoomIn size={16} />
+            </ActionIcon>
+          </Tooltip>
+        </ActionIcon.Group>
       </Group>
       {enlarged && current && (
         <ClipViewer

@@ -1,0 +1,107 @@
+import { useElementSize } from "@mantine/hooks";
+import type { ReactNode } from "react";
+
+import type { Interval } from "../api/types";
+import { percent } from "../ui/format";
+import classes from "./chart.module.css";
+
+// Pixels.
+const [LEFT, RIGHT_MARGIN, TOP, BOTTOM, HEIGHT] = [40, 18, 8, 118, 138];
+const MOST_LABELS = 3;
+
+type Scale = (fraction: number) => number;
+
+const up: Scale = (fraction) => BOTTOM - fraction * (BOTTOM - TOP);
+
+interface FrameProps {
+  caption: string;
+  /** Labels along the foot, each at a fraction of the width. */
+  ticks: [number, string][];
+  /** The share at the top. */
+  most?: number;
+  children: (across: Scale) => ReactNode;
+}
+
+function Frame({ caption, ticks, most = 1, children }: FrameProps) {
+  const { ref, width } = useElementSize();
+  const across: Scale = (fraction) => LEFT + fraction * Math.max(0, width - LEFT - RIGHT_MARGIN);
+  return (
+    <figure ref={ref} className={classes.chart}>
+      <figcaption>{caption}</figcaption>
+      <svg height={HEIGHT} role="img" aria-label={caption}>
+        {[0, 0.5, 1].map((level) => (
+          <g key={level}>
+            <line className={classes.rule} x1={LEFT} x2={across(1)} y1={up(level)} y2={up(level)} />
+            <text x={LEFT - 6} y={up(level) + 4} textAnchor="end">
+              {percent(level * most)}
+            </text>
+          </g>
+        ))}
+        {ticks.map(([at, label]) => (
+          <text key={at} x={across(at)} y={BOTTOM + 17} textAnchor="middle">
+            {label}
+          </text>
+        ))}
+        {children(across)}
+      </svg>
+    </figure>
+  );
+}
+
+const quarters = (label: (at: number) => string) =>
+  [0, 0.25, 0.5, 0.75, 1].map((at): [number, string] => [at, label(at)]);
+
+/** A path through pairs of fractions, in which each height holds back to the pair before it. */
+function steps(points: number[][], across: Scale): string {
+  return points.map(([x, y], index) => `${index ? "V" : `M${LEFT} `}${up(y!)}H${across(x!)}`).join("");
+}
+
+/** `points` are pairs of shares, by rising first share. */
+export function Curve({ caption, points }: { caption: string; points: number[][] }) {
+  return (
+    <Frame caption={caption} ticks={quarters(percent)}>
+      {(across) => <path className={classes.line} d={steps(points, across)} />}
+    </Frame>
+  );
+}
+
+/** Two sets of shares, in equal bins from 0 to 1. */
+export function Histograms(props: { caption: string; filled: number[]; outlined: number[] }) {
+  const most = Math.max(1, Math.ceil(10 * Math.max(...props.filled, ...props.outlined))) / 10;
+  const outline = (shares: number[]) => [
+    [0, 0],
+    ...shares.map((share, bin) => [(bin + 1) / shares.length, share / most]),
+    [1, 0],
+  ];
+  return (
+    <Frame caption={props.caption} ticks={quarters(String)} most={most}>
+      {(across) => (
+        <>
+          <path className={classes.filled} opacity={0.55} d={steps(outline(props.filled), across)} />
+          <path className={classes.outlined} d={steps(outline(props.outlined), across)} />
+        </>
+      )}
+    </Frame>
+  );
+}
+
+type Point = { label: string; value: number } & Partial<Interval>;
+
+/** Shares in order of time, evenly spaced, each with its interval if it has one. */
+export function Series({ caption, points }: { caption: string; points: Point[] }) {
+  const placed = points.map((point, index) => ({ ...point, at: (index + 0.5) / points.length }));
+  const labelled = placed.filter((_, index) => index % Math.ceil(points.length / MOST_LABELS) === 0);
+  return (
+    <Frame caption={caption} ticks={labelled.map(({ at, label }) => [at, label])}>
+      {(across) =>
+        placed.map(({ at, label, value, low = value, high = value }) => (
+          <g key={at}>
+            <title>{`${label}: ${percent(value)}`}</title>
+            <line className={classes.line} x1={across(at)} x2={across(at)} y1={up(low)} y2={up(high)} />
+            <circle className={classes.filled} cx={across(at)} cy={up(value)} r={4} />
+          </g>
+        ))
+      }
+    </Frame>
+  );
+}
