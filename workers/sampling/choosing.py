@@ -18,8 +18,10 @@ Integers = NDArray[np.int64]
 
 MIN_INTERVAL_S = LOOK_EVERY_S
 AROUND_EVENT_S = 1.0
-# Listed events, rare moments, ordinary frames and empty ones. What one kind does not use goes to the others.
-WEIGHTS = (4, 3, 3, 1)
+# Listed events take the first of these shares, or up to the second if that is needed to give each a frame.
+EVENT_SHARES = (0.35, 0.75)
+# The rest goes to rare moments, ordinary frames and empty ones. What one kind leaves goes to the others.
+OTHER_SHARES = np.array([3, 3, 1]) / 7
 EMPTY_SHARE = 0.1  # of the budget or of the base frames, whichever is less
 BRIEF_CONDITION_S = 25
 
@@ -91,7 +93,10 @@ class _Choice:
     def spend(self, budget: int) -> list[Selection]:
         empty_frames = max(1, round(EMPTY_SHARE * min(budget, len(self._base))))
         queues = [self._listed(), self._rare(), self._ordinary(), islice(self._empty(), empty_frames)]
-        for look, kept in islice(in_turn(queues, WEIGHTS), budget):
+        listed = float(
+            np.clip((sum(len(video.events) for video in self._videos) + 2) / budget, *EVENT_SHARES)
+        )
+        for look, kept in islice(in_turn(queues, [listed, *(1 - listed) * OTHER_SHARES]), budget):
             self._kept[look] = kept
             self._shown.setdefault(int(self._all.views[look]), look)
         return self._selections()
@@ -112,7 +117,8 @@ class _Choice:
         if after == len(seconds) and start_s - AROUND_EVENT_S > seconds[-1] + np.diff(seconds[-2:]).sum():
             return
         looks = np.arange(max(0, after - 1), stop)
-        inside = (start_s <= seconds[looks]) & (seconds[looks] <= end_s)
+        off_centre = abs(seconds[looks] - (start_s + end_s) / 2)
+        inside = off_centre <= max((end_s - start_s) / 2, off_centre.min(initial=np.inf))
         for look in in_turn([evenly(first + looks[inside]), evenly(first + looks[~inside])], (3, 1)):
             if look not in self._kept:
                 yield look, Kept(int(self._all.frames[look]), "event", event=event)

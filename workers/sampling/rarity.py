@@ -13,9 +13,7 @@ HANDS = 11  # the references are dealt into these, and each hand fits the proces
 NOISE_LEVELS = 4.0
 USUAL_QUANTILE = 0.9
 STRANGE_LEVELS = 5.0  # of a block's distance from the codebook: counts as much as the usual mismatch does
-LASTING_LOOKS = 4
-APART_LOOKS = 6  # between two moments of one measure
-SAME_MOMENT_LOOKS = 2  # between those of different measures
+LASTING_S = 1.0  # a briefer rise is mostly a chance lack of references
 RESTLESS_QUANTILE = 0.8
 CALM_SCORE = 0.5
 MIN_RARITY = 0.75
@@ -36,16 +34,18 @@ def unexplained(look: Levels, references: Levels, counted: NDArray[np.bool_]) ->
 
 
 def rare_moments(
-    unmatched: Levels, strange: Levels
+    unmatched: Levels, strange: Levels, seconds: NDArray[np.float64]
 ) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
     """The looks that stand out, by how much, and where (x, y shares).
 
-    Takes every look's `unexplained` maps and its `codebook.strangeness`.
+    Takes every look's `unexplained` maps, its `codebook.strangeness` and its time.
     """
     measures = [*map(_against_place, unmatched.swapaxes(0, 1), REACHES), strange / np.float32(STRANGE_LEVELS)]
-    peaks = np.stack([_peaks(maps.max(axis=(1, 2))) for maps in measures])
+    a_second = (len(seconds) - 1) / max(np.ptp(seconds), LASTING_S)
+    lasting_looks = max(1, round(LASTING_S * a_second))
+    peaks = np.stack([_peaks(maps.max(axis=(1, 2)), lasting_looks) for maps in measures])
     rarities = peaks.max(axis=0)
-    looks = _summits(rarities, SAME_MOMENT_LOOKS)
+    looks = _summits(rarities, lasting_looks // 2)
     looks = looks[rarities[looks] >= MIN_RARITY]
     spots = [_spot(measures[peaks[:, look].argmax()][look]) for look in looks]
     return looks.astype(np.int32), rarities[looks], np.array(spots, np.float32).reshape(-1, 2)
@@ -60,10 +60,11 @@ def _against_place(maps: Levels, reach: int) -> NDArray[np.float32]:
     return ratios / np.sqrt(np.maximum(1, area / (2 * reach + 3) ** 2), dtype=np.float32)
 
 
-def _peaks(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+def _peaks(scores: NDArray[np.float32], lasting_looks: int) -> NDArray[np.float32]:
     """Zero but at the middle of each rise that lasts, where it is the height over this footage's usual."""
-    lasting = grey_opening(scores, LASTING_LOOKS, mode="constant")
-    summits = _summits(lasting + uniform_filter1d(lasting, LASTING_LOOKS + 1, mode="constant"), APART_LOOKS)
+    # Reflected at the ends, so that a rise which a border cuts in two lasts long enough on one side.
+    lasting = grey_opening(scores, lasting_looks, mode="reflect")
+    summits = _summits(lasting + uniform_filter1d(lasting, lasting_looks + 1), 3 * lasting_looks // 2)
     peaks = np.zeros_like(scores)
     peaks[summits] = lasting[summits] / (np.quantile(lasting, RESTLESS_QUANTILE) + CALM_SCORE)
     return peaks

@@ -95,7 +95,7 @@ def _summarise(
         profiles.append(conditions.profile(envelopes[stretch]))
     groups, founders = conditions.group(np.stack(profiles), conditions.SAME_CONDITION_LEVELS / 2)
     rare_looks, rarities, spots = rare_moments(
-        np.stack(unmatched), strangeness(envelopes, seconds)[first:stop]
+        np.stack(unmatched), strangeness(envelopes, seconds)[first:stop], seconds[first:stop]
     )
     return Survey(
         frames=numbers[first:stop],

@@ -6,6 +6,7 @@ VA_SAMPLING_SEED picks the generated hour and the marks.
 import os
 import tempfile
 import time
+import tracemalloc
 from collections import Counter
 from pathlib import Path
 
@@ -23,7 +24,8 @@ BUDGET = 400
 MISSING_CAPS = 10
 INTERVAL_S = 2
 MIN_BUDGET = 6  # for the real videos, which otherwise get the hour's frames a second
-MARKS = 4  # on still parts, and as many on moving ones, for each camera
+FORTNIGHT_HOURS, FORTNIGHT_BUDGET = 336, 5000
+MARKS = 3  # on still parts, and as many on moving ones, for each camera
 
 
 def run(data):
@@ -39,7 +41,8 @@ def hour(seed):
         with path.open("rb") as source:
             index = _index(source)
             started, started_cpu = time.perf_counter(), time.process_time()
-            kept = _sample(source, index, BUDGET)
+            stored = _surveyed(source, index)
+            kept = _chosen([stored], BUDGET)
             seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - started_cpu
             started_cpu = time.process_time()
             with Reader(source, index) as reader:
@@ -65,6 +68,16 @@ def hour(seed):
     yield Figure("line.frames", *map(len, frames), reasons)
     yield Figure("line.cpu_seconds", cpu_seconds, decoding_seconds, "the baseline only decodes every frame")
     yield Figure("line.seconds", seconds, None, "one survey after another")
+    yield Figure("line.survey_kilobytes", sum(map(len, stored)) / 1000, None)
+    started_cpu = time.process_time()
+    _chosen([stored] * FORTNIGHT_HOURS, FORTNIGHT_BUDGET)
+    seconds = time.process_time() - started_cpu
+    tracemalloc.start()
+    _chosen([stored] * FORTNIGHT_HOURS, FORTNIGHT_BUDGET)
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    yield Figure("fortnight.choice_cpu_seconds", seconds, None, "the hour's surveys, repeated")
+    yield Figure("fortnight.choice_megabytes", megabytes, None)
 
 
 def marks(data, seed):
@@ -76,7 +89,10 @@ def marks(data, seed):
             for trial in range(MARKS):
                 colour, centres = camera.plan_mark(seed * MARKS + trial, on_moving=part == "moving")
                 index = _index(source := camera.marked(colour, centres))
-                frames = [frame.frame for frame in _sample(source, index, budget)], _thinned(index, budget)
+                frames = (
+                    [frame.frame for frame in _chosen([_surveyed(source, index)], budget)],
+                    _thinned(index, budget),
+                )
                 results.append([any(frame in centres for frame in some) for some in frames])
     for part, results in trials.items():
         if results:
@@ -87,9 +103,14 @@ def _index(source):
     return inspect(source, max_pixels=3840 * 2160, max_duration_s=2 * HOUR_S).index
 
 
-def _sample(source, index, budget):
-    stored = [survey(source, index, frames).to_bytes() for frames in plan_surveys(index)]
-    return choose([Footage([Survey.from_bytes(data) for data in stored])], budget=budget)[0].kept
+def _surveyed(source, index):
+    return [survey(source, index, frames).to_bytes() for frames in plan_surveys(index)]
+
+
+def _chosen(videos, budget):
+    """The first video's kept frames."""
+    footage = [Footage([Survey.from_bytes(data) for data in stored]) for stored in videos]
+    return choose(footage, budget=budget)[0].kept
 
 
 def _thinned(index, budget):
