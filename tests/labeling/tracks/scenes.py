@@ -16,6 +16,8 @@ from workers.video import inspect
 
 FRAMES = 80
 SIZE = (320, 192)
+# Few, or the changing number would look like a cut.
+NUMBER_ROWS = 8
 # Uneven, so that no time is a frame's number over a rate.
 STAMPS_MS = [40 * frame + 13 * (frame % 3) + 200 * (frame >= 50) for frame in range(FRAMES)]
 
@@ -30,10 +32,10 @@ def leftward(frame):
 
 @cache
 def crossing():
-    pictures = []
+    pictures, backdrop = [], texture(5, SIZE) // 4
     for frame in range(FRAMES):
-        picture = numbered(frame, SIZE)
-        picture[SIZE[1] // 2 :] = texture(5, SIZE)[SIZE[1] // 2 :] // 4
+        picture = backdrop.copy()
+        picture[: NUMBER_ROWS // 2] = numbered(frame)[0].repeat(5, axis=0)[::3]
         for path, tint in ((rightward, (1, 0.5, 0.2)), (leftward, (0.2, 0.5, 1))):
             x, y, width, height = path(frame)
             picture[y : y + height, x : x + width] = (texture(y, (96, 96))[:height, :width] // 2 + 127) * tint

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from tests.labeling.tracks.scenes import STAMPS_MS, Scene, picture_at
+from tests.labeling.tracks.scenes import NUMBER_ROWS, STAMPS_MS, Scene, picture_at
 from tests.workers.video.footage import encode, number_in, numbered, shot
 
 
@@ -12,7 +12,7 @@ def test_every_frame_is_the_one_asked_for_with_its_own_time(scene):
     frames += get(f"{scene.path}frames/", frame=[46, 0, 24, 25])["results"]
     assert [each["frame"] for each in frames] == [*range(45, 80), 0, 24, 25, 46]
     for each in frames:
-        assert number_in(picture_at(each["url"])) == each["frame"]
+        assert number_in(picture_at(each["url"])[:NUMBER_ROWS]) == each["frame"]
         assert (each["time_s"], each["clock_time"]) == (pytest.approx(STAMPS_MS[each["frame"]] / 1000), None)
     found = [get(f"{scene.path}frame-at/", time_s=time_s)["frame"] for time_s in (-1, 2.2, 2.23, 99)]
     assert found == [0, 49, 50, 79]
