@@ -6,7 +6,8 @@ A box is (x, y, width, height) in display pixels of the full-size frame. A frame
 from workers.tracking.checks import Flag, FlagKind, Track, check_tracks
 from workers.tracking.footage import Footage, open_footage
 from workers.tracking.speed import learn_speed_limit, speeds
-from workers.tracking.tracker import Drawn, Followed, Stop, follow
+from workers.tracking.tracker import Drawn, Followed, follow
+from workers.tracking.walk import Stop
 
 __all__ = [
     "Drawn",

@@ -1,4 +1,7 @@
-"""Box geometry. Every function takes boxes of any leading shape, (..., 4)."""
+"""Box geometry, on arrays of any leading shape.
+
+A pose is a box as (centre x, centre y, log width, log height), and may reach outside the picture.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,6 +9,55 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+EDGE_PIXELS = 1.5  # a box this near to the picture's edge may have been cut off by it
+
 
 def centres(boxes: Floats) -> Floats:
     return boxes[..., :2] + boxes[..., 2:] / 2
+
+
+def to_poses(boxes: Floats) -> Floats:
+    return np.concatenate([centres(boxes), np.log(boxes[..., 2:])], axis=-1)
+
+
+def to_boxes(poses: Floats) -> Floats:
+    sizes = np.exp(poses[..., 2:])
+    return np.concatenate([poses[..., :2] - sizes / 2, sizes], axis=-1)
+
+
+def overlap(a: Floats, b: Floats) -> Floats:
+    """Intersection over union."""
+    sides = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    shared = sides.clip(0).prod(axis=-1)
+    return shared / (a[..., 2:].prod(axis=-1) + b[..., 2:].prod(axis=-1) - shared)
+
+
+def clipped(boxes: Floats, picture_size: Floats) -> Floats:
+    """The part inside the picture, or the nearest pixel of it."""
+    near = boxes[..., :2].clip(0, picture_size - 1)
+    far = (boxes[..., :2] + boxes[..., 2:]).clip(near + 1, picture_size)
+    return np.concatenate([near, far - near], axis=-1)
+
+
+def touched_edges(boxes: Floats, picture_size: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """(..., 2) for the left and top edges, and (..., 2) for the right and bottom."""
+    return boxes[..., :2] < EDGE_PIXELS, boxes[..., :2] + boxes[..., 2:] > picture_size - EDGE_PIXELS
+
+
+def completed(frames: Integers, boxes: Floats, picture_size: Floats) -> Floats:
+    """One object's (n, 4) boxes, with those that the picture's edge cuts off grown to the size of the others."""
+    near, far = touched_edges(boxes, picture_size)
+    cut = near | far
+    whole = boxes.copy()
+    for axis in (0, 1):
+        sizes, known = boxes[:, 2 + axis], ~cut[:, axis]
+        usual = np.interp(frames, frames[known], sizes[known]) if known.any() else sizes.max()
+        missing = np.where(near[:, axis] != far[:, axis], np.maximum(usual - sizes, 0), 0)
+        whole[:, axis] -= missing * near[:, axis]
+        whole[:, 2 + axis] += missing
+    return whole
+
+
+def interpolated(at: Floats, known_at: Floats, known: Floats) -> Floats:
+    """(len(at), columns) straight lines through the rows of `known`, level beyond its ends."""
+    return np.stack([np.interp(at, known_at, column) for column in known.T], axis=1)

@@ -1,11 +1,7 @@
 """PySceneDetect, in an environment of its own, since it brings another OpenCV."""
 
-import json
-import subprocess
-import venv
-from pathlib import Path
+from tests.benchmarks.environments import run_apart
 
-ENVIRONMENT = Path(__file__).parents[3] / ".venv-baselines"
 REQUIREMENT = "scenedetect-headless==0.7.2"
 PROGRAM = """
 import json, sys, time
@@ -22,13 +18,4 @@ json.dump([shots, time.perf_counter() - started], sys.stdout)
 
 def detect_shots(videos):
     """Each video's (first frame, end frame) pairs, and the seconds that finding them took after start-up."""
-    python = ENVIRONMENT / "bin" / "python"
-    if not python.exists():
-        venv.create(ENVIRONMENT, with_pip=True)
-    install = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", REQUIREMENT]
-    subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
-    paths = json.dumps([str(video) for video in videos])
-    reply = subprocess.run(
-        [python, "-c", PROGRAM], input=paths, stdout=subprocess.PIPE, text=True, check=True
-    )
-    return json.loads(reply.stdout)
+    return run_apart(REQUIREMENT, PROGRAM, [str(video) for video in videos])
