@@ -12,7 +12,7 @@ import { IconMoon, IconSun } from "@tabler/icons-react";
 import { Link, Outlet, ScrollRestoration, useParams } from "react-router";
 
 import { Help } from "../keys/Help";
-import { UnsentAnswers } from "../labels/UnsentAnswers";
+import { UnsentWork } from "../labels/UnsentWork";
 import { OrganizationSwitcher } from "../organization/OrganizationSwitcher";
 import { ProjectTabs } from "../projects/ProjectTabs";
 import { useSession } from "../session/session";
@@ -86,7 +86,7 @@ export function Shell() {
           )}
         </nav>
         <Group gap="xs" wrap="nowrap" flex="none">
-          <UnsentAnswers />
+          <UnsentWork />
           <UploadTray />
           <Help />
           <SchemeToggle />

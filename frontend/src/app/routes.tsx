@@ -6,7 +6,11 @@ import { BucketsPage } from "../buckets/BucketsPage";
 import { ConceptsPage } from "../concepts/ConceptsPage";
 import { Workspace } from "../concepts/Workspace";
 import { DeployStep } from "../deploy/DeployStep";
+import { EditorPage } from "../editor/EditorPage";
 import { ExchangePage } from "../exchange/ExchangePage";
+import { ClassesStep } from "../frames/ClassesStep";
+import { FramesLayout } from "../frames/FramesLayout";
+import { SampleStep } from "../frames/SampleStep";
 import { GuidelinesStep } from "../guidelines/GuidelinesStep";
 import { LearnStep } from "../learn/LearnStep";
 import { MonitorStep } from "../monitor/MonitorStep";
@@ -29,6 +33,7 @@ import { SearchStep } from "../search/SearchStep";
 import { Gate } from "../session/Gate";
 import { JoinPage } from "../session/JoinPage";
 import { ForgottenPasswordPage, NewPasswordPage } from "../session/PasswordReset";
+import { TrackReviewStep } from "../track-review/TrackReviewStep";
 import { VersionPage } from "../versions/VersionPage";
 import { VideoPage } from "../videos/VideoPage";
 import { VideosPage } from "../videos/VideosPage";
@@ -49,6 +54,15 @@ const concept = [
   { path: "monitor", Component: MonitorStep },
 ];
 
+const frames = [
+  { index: true, element: <Navigate to="sample" replace /> },
+  { path: "sample", Component: SampleStep },
+  { path: "editor/:video", Component: EditorPage },
+  { path: "review", Component: TrackReviewStep },
+  { path: "classes", Component: ClassesStep },
+  { path: "guidelines", Component: GuidelinesStep },
+];
+
 const settings = [
   { index: true, element: <Navigate to="general" replace /> },
   { path: "general", Component: SettingsPage },
@@ -65,6 +79,7 @@ const project = [
   { path: "concepts", Component: ConceptsPage },
   { path: "concepts/:concept", Component: Workspace, children: concept },
   { path: "query", Component: QueryPage },
+  { path: "frames", Component: FramesLayout, children: frames },
   { path: "exchange", Component: ExchangePage },
   { path: "settings", Component: SettingsLayout, children: settings },
 ];

@@ -1,5 +1,5 @@
 import { useElementSize } from "@mantine/hooks";
-import type { ReactNode } from "react";
+import type { PointerEvent, ReactNode } from "react";
 
 import type { Interval } from "../api/types";
 import { percent } from "../ui/format";
@@ -17,12 +17,13 @@ interface FrameProps {
   caption: string;
   /** Labels along the foot, each at a fraction of the width. */
   ticks: [number, string][];
-  /** The share at the top. */
+  /** The value at the top, which is a share unless `written` is given. */
   most?: number;
+  written?: (value: number) => string;
   children: (across: Scale) => ReactNode;
 }
 
-function Frame({ caption, ticks, most = 1, children }: FrameProps) {
+function Frame({ caption, ticks, most = 1, written = percent, children }: FrameProps) {
   const { ref, width } = useElementSize();
   const across: Scale = (fraction) => LEFT + fraction * Math.max(0, width - LEFT - RIGHT_MARGIN);
   return (
@@ -33,7 +34,7 @@ function Frame({ caption, ticks, most = 1, children }: FrameProps) {
           <g key={level}>
             <line className={classes.rule} x1={LEFT} x2={across(1)} y1={up(level)} y2={up(level)} />
             <text x={LEFT - 6} y={up(level) + 4} textAnchor="end">
-              {percent(level * most)}
+              {written(level * most)}
             </text>
           </g>
         ))}
@@ -102,6 +103,66 @@ export function Series({ caption, points }: { caption: string; points: Point[] }
           </g>
         ))
       }
+    </Frame>
+  );
+}
+
+interface PlotProps {
+  caption: string;
+  /** Whole numbers, ascending; at least two. */
+  xs: number[];
+  ys: number[];
+  limit: number | null;
+  marks: number[];
+  now: number;
+  onPick: (x: number) => void;
+}
+
+/** A line that can be scrubbed, with a dashed limit and marked places. */
+export function Plot({ caption, xs, ys, limit, marks, now, onPick }: PlotProps) {
+  const [first, length] = [xs[0]!, xs.at(-1)! - xs[0]!];
+  const most = 1.1 * Math.max(1, limit ?? 0, ...ys);
+  const whole = (value: number) => String(Math.round(value));
+  function pick({ buttons, clientX, currentTarget }: PointerEvent) {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    if (buttons === 1) onPick(first + (length * (clientX - left)) / width);
+  }
+  return (
+    <Frame
+      caption={caption}
+      ticks={[0, 0.5, 1].map((at) => [at, whole(first + at * length)])}
+      most={most}
+      written={whole}
+    >
+      {(across) => {
+        const at = (x: number) => across((x - first) / length);
+        return (
+          <>
+            <polyline
+              className={classes.line}
+              points={xs.map((x, n) => `${at(x)},${up(ys[n]! / most)}`).join(" ")}
+            />
+            {limit && (
+              <path
+                className={classes.outlined}
+                strokeDasharray="5 4"
+                d={`M${LEFT} ${up(limit / most)}H${across(1)}`}
+              />
+            )}
+            <path d={marks.map((x) => `M${at(x)} ${TOP}l4-7h-8z`).join("")} />
+            <path className={classes.outlined} d={`M${at(now)} ${TOP}V${BOTTOM}`} />
+            <rect
+              x={LEFT}
+              width={across(1) - LEFT}
+              height={BOTTOM}
+              fill="transparent"
+              cursor="pointer"
+              onPointerDown={pick}
+              onPointerMove={pick}
+            />
+          </>
+        );
+      }}
     </Frame>
   );
 }

@@ -1,9 +1,12 @@
+import { Box } from "@mantine/core";
+
 import { useProject } from "../projects/project";
 import { useRights } from "../session/session";
 import { Page } from "../ui/Page";
 import { UploadPanel } from "../uploads/UploadControls";
+import { ExportBoxes } from "./ExportBoxes";
 import { Exports } from "./Exports";
-import { ImportEmbeddings, ImportLabels } from "./Imports";
+import { ImportBoxes, ImportEmbeddings, ImportLabels } from "./Imports";
 
 export function ExchangePage() {
   const { name } = useProject();
@@ -11,9 +14,13 @@ export function ExchangePage() {
   return (
     <Page title={`Import and export · ${name}`} width={960}>
       <Exports />
+      <ExportBoxes />
       {write && <ImportLabels />}
+      {write && <ImportBoxes />}
       {write && <ImportEmbeddings />}
-      <UploadPanel />
+      <Box pos="sticky" bottom="var(--gutter)" mah="40vh" style={{ overflowY: "auto", zIndex: 1 }}>
+        <UploadPanel />
+      </Box>
     </Page>
   );
 }

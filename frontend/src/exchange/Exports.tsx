@@ -10,7 +10,7 @@ import { idOptions } from "../ui/FilterSelect";
 import { Form } from "../ui/Form";
 import { bytes, count, moment, nameOf, percent } from "../ui/format";
 import { Section } from "../ui/Section";
-import { Fault, Loaded } from "../ui/states";
+import { Fault, Hint, Loaded } from "../ui/states";
 
 const POLL_MS = 1000;
 
@@ -26,15 +26,24 @@ const FORMATS = [
   { value: "parquet", label: "Parquet" },
 ];
 
-function ExportRow({ what, format, job, rows, size, url, created_by, created_at }: Export) {
+function ExportRow({ what, format, job, rows, summary, size, url, created_by, created_at }: Export) {
   const pending = job.status === "running" ? `Writing, ${percent(job.progress)}` : job.status;
+  const held = summary
+    ? `${count(summary.frames, "frame")} with ${count(summary.boxes, "box", "boxes")}`
+    : count(rows ?? 0, "row");
   return (
     <Table.Tr>
-      <Table.Td fw={500}>
-        {what}.{format}
-      </Table.Td>
+      <Table.Td fw={500}>{what === "boxes" ? `${format}.zip` : `${what}.${format}`}</Table.Td>
       <Table.Td>
-        {job.error ? <Fault>{job.error}</Fault> : url ? `${count(rows!, "row")}, ${bytes(size!)}` : pending}
+        {job.error ? <Fault>{job.error}</Fault> : url ? `${held}, ${bytes(size!)}` : pending}
+        {summary && summary.train < summary.frames && (
+          <Hint>
+            {summary.train} for training, {summary.val} for validation, {summary.test} for testing.
+          </Hint>
+        )}
+        {summary?.notes.map((note) => (
+          <Hint key={note}>{note}</Hint>
+        ))}
       </Table.Td>
       <Table.Td c="dimmed">
         {moment(created_at)} by {nameOf(created_by)}
@@ -50,15 +59,36 @@ function ExportRow({ what, format, job, rows, size, url, created_by, created_at 
   );
 }
 
-export function Exports() {
+/** The exports of boxes, or else all the others. */
+export function ExportList({ boxes = false }: { boxes?: boolean }) {
   const { id } = useProject();
-  const concepts = useQuery(conceptsQuery(id)).data;
   const exports = useQuery({
     queryKey: ["exports", id],
     queryFn: () =>
       allRows((query) => api.GET("/api/v1/projects/{id}/exports/", { params: { path: { id }, query } })),
     refetchInterval: ({ state }) => (state.data?.some(({ job }) => !job.ended_at) ? POLL_MS : false),
+    select: (rows) => rows.filter(({ what }) => (what === "boxes") === boxes),
   });
+  return (
+    <Loaded query={exports}>
+      {(rows) =>
+        rows.length > 0 && (
+          <Table>
+            <Table.Tbody>
+              {rows.map((row) => (
+                <ExportRow key={row.id} {...row} />
+              ))}
+            </Table.Tbody>
+          </Table>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function Exports() {
+  const { id } = useProject();
+  const concepts = useQuery(conceptsQuery(id)).data;
   const start = useMutation({
     mutationFn: (field: (name: string) => string) => {
       const { what, options } = CONTENTS.find(({ label }) => label === field("content"))!;
@@ -66,7 +96,7 @@ export function Exports() {
         ...byId(id),
         body: {
           ...options,
-          format: field("format") as Export["format"],
+          format: field("format") as "csv" | "parquet",
           concept: Number(field("concept")) || null,
         },
       });
@@ -75,7 +105,7 @@ export function Exports() {
   });
   return (
     <Section
-      title="Export"
+      title="Export scores and labels"
       about="Scores come from the versions that are live now. A file is kept for a limited time, a day by default."
     >
       <Form mutation={start} submit="Export" onSubmit={start.mutate}>
@@ -85,19 +115,7 @@ export function Exports() {
           <NativeSelect name="format" label="Format" data={FORMATS} />
         </Group>
       </Form>
-      <Loaded query={exports}>
-        {(rows) =>
-          rows.length > 0 && (
-            <Table>
-              <Table.Tbody>
-                {rows.map((row) => (
-                  <ExportRow key={row.id} {...row} />
-                ))}
-              </Table.Tbody>
-            </Table>
-          )
-        }
-      </Loaded>
+      <ExportList />
     </Section>
   );
 }

@@ -1,15 +1,28 @@
-import { Button, Code, FileButton, NativeSelect } from "@mantine/core";
+import { Button, Code, FileButton, Group, Input, NativeSelect } from "@mantine/core";
 import { useRef, useState } from "react";
 
+import type { ImportOptions } from "../api/types";
 import { useProject } from "../projects/project";
+import { VideoFilter } from "../review/VideoFilter";
 import { Section } from "../ui/Section";
 import { enqueue } from "../uploads/queue";
 
-const ENCODINGS = [
+export const ENCODINGS = [
   { value: "utf-8", label: "UTF-8" },
   { value: "cp1252", label: "Windows-1252" },
   { value: "utf-16", label: "UTF-16" },
 ];
+
+const BOX_FORMATS = [
+  { value: "", label: "Tell from the file" },
+  { value: "coco", label: "COCO" },
+  { value: "yolo", label: "YOLO" },
+  { value: "mot", label: "MOT" },
+  { value: "cvat", label: "CVAT XML" },
+  { value: "labelstudio", label: "Label Studio" },
+];
+
+const FIRST_FRAMES = [{ value: "", label: "Tell from the file" }, "0", "1"];
 
 function ChooseFile({ accept, onChosen }: { accept: string; onChosen: (file: File) => void }) {
   // Without a reset, the same file could not be chosen again after it was corrected.
@@ -56,6 +69,46 @@ export function ImportLabels() {
       }
     >
       <Code block>{"concept,answer,video,start_s\nAerial,yes,day 1/harbour.mp4,12.5"}</Code>
+    </Section>
+  );
+}
+
+export function ImportBoxes() {
+  const { id } = useProject();
+  const [chosen, setChosen] = useState({ format: "", first: "", video: "", encoding: "utf-8" });
+  const field = (name: keyof typeof chosen) => ({
+    size: "xs",
+    value: chosen[name],
+    onChange: ({ target }: { target: { value: string } }) => setChosen({ ...chosen, [name]: target.value }),
+  });
+  const options: ImportOptions = {
+    format: (chosen.format || null) as ImportOptions["format"],
+    first_frame: chosen.first ? Number(chosen.first) : null,
+    video: Number(chosen.video) || null,
+    encoding: chosen.encoding,
+  };
+  return (
+    <Section
+      title="Import boxes"
+      about="COCO, YOLO, MOT, CVAT XML or Label Studio JSON: one file, or a zip of a folder. Upload its videos first; pictures in the zip are added as stills. Classes are made as needed, and whatever is skipped is named."
+      action={
+        <ChooseFile
+          accept=".zip,.json,.xml,.txt"
+          onChosen={(file) => enqueue(id, [{ name: file.name, file }], "annotations", options)}
+        />
+      }
+    >
+      <Group gap="xs" align="end">
+        <NativeSelect label="Format" data={BOX_FORMATS} {...field("format")} />
+        <Input.Wrapper size="xs" label="Onto this video">
+          <VideoFilter
+            value={options.video ?? undefined}
+            onChange={(video) => setChosen({ ...chosen, video })}
+          />
+        </Input.Wrapper>
+        <NativeSelect label="Names count frames from" data={FIRST_FRAMES} {...field("first")} />
+        <NativeSelect label="Characters" data={ENCODINGS} {...field("encoding")} />
+      </Group>
     </Section>
   );
 }

@@ -7,8 +7,8 @@ import { refresh } from "../api/cache";
 import { api } from "../api/client";
 import { byId } from "../api/paging";
 import type { Guideline, Rule } from "../api/types";
-import { useConcept } from "../concepts/concept";
 import { Form } from "../ui/Form";
+import { useTopic } from "./guidelines";
 import { Example } from "./GuidelineText";
 
 interface Props {
@@ -20,13 +20,13 @@ interface Props {
 }
 
 export function GuidelineEditor({ from, current, onSaved }: Props) {
-  const { id } = useConcept();
+  const { id, path } = useTopic();
   // Held from the start, so that a version which arrives during the edit is a conflict and is not lost.
   const [based_on] = useState(current);
   const [rules, setRules] = useState<Rule[]>(from?.rules ?? []);
   const save = useMutation({
     mutationFn: (text: string) =>
-      api.POST("/api/v1/concepts/{id}/guidelines/", {
+      api.POST(path, {
         ...byId(id),
         body: { based_on, text, rules: rules.map((rule) => ({ ...rule, clip: rule.clip?.id ?? null })) },
       }),

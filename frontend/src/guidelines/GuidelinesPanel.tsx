@@ -2,19 +2,18 @@ import { Group, Title } from "@mantine/core";
 import { useLocalStorage } from "@mantine/hooks";
 
 import { rowsOf } from "../api/paging";
-import { useConcept } from "../concepts/concept";
 import classes from "../concepts/workspace.module.css";
 import { KeyButton } from "../keys/KeyButton";
 import { useKeys } from "../keys/useKeys";
-import { useGuidelines } from "./guidelines";
+import { useGuidelines, useTopic } from "./guidelines";
 import { GuidelineText } from "./GuidelineText";
 
-/** The guidelines in force, beside the clips. A new version shows again even if the last was hidden. */
+/** The guidelines in force, beside the work. A new version shows again even if the last was hidden. */
 export function GuidelinesPanel() {
-  const { id } = useConcept();
-  const [current] = rowsOf(useGuidelines(id).data);
+  const { id, kind } = useTopic();
+  const [current] = rowsOf(useGuidelines().data);
   const [hidden, hide] = useLocalStorage({
-    key: `va:hidden-guideline:${id}`,
+    key: `va:hidden-guideline:${kind}:${id}`,
     defaultValue: 0,
     getInitialValueInEffect: false,
   });

@@ -3,7 +3,6 @@ import { useDisclosure } from "@mantine/hooks";
 
 import { rowsOf } from "../api/paging";
 import type { Guideline } from "../api/types";
-import { useConcept } from "../concepts/concept";
 import { KeyButton } from "../keys/KeyButton";
 import { useKeys } from "../keys/useKeys";
 import { useRights } from "../session/session";
@@ -13,7 +12,7 @@ import { Page } from "../ui/Page";
 import { Section } from "../ui/Section";
 import { Loaded, More, type Pager } from "../ui/states";
 import { GuidelineEditor } from "./GuidelineEditor";
-import { useGuidelines } from "./guidelines";
+import { useGuidelines, useTopic } from "./guidelines";
 import { GuidelineText } from "./GuidelineText";
 
 function Guidelines({ versions, pager }: { versions: Guideline[]; pager: Pager }) {
@@ -23,16 +22,16 @@ function Guidelines({ versions, pager }: { versions: Guideline[]; pager: Pager }
   const [current] = versions;
   const shown = versions.find((version) => version.number === Number(number)) ?? current;
   useKeys("Guidelines", review ? [{ keys: ["E"], does: "Edit", run: open }] : []);
-  const how = review
-    ? "To add an example, press M on a clip in Review."
-    : "A reviewer or an owner writes them.";
+  const ofClips = useTopic().kind === "concepts";
+  const forWriters = ofClips ? "To add an example, press M on a clip in Review." : "";
+  const how = review ? forWriters : "A reviewer or an owner writes them.";
   return (
     <>
       <Section
         title={
           shown ? `Guidelines v${shown.number}${shown === current ? "" : ", replaced"}` : "No guidelines yet"
         }
-        about={`The latest version is shown beside the clips to everyone who labels or reviews. ${how}`}
+        about={`The latest version is shown beside the ${ofClips ? "clips" : "frames"} to everyone who labels or reviews. ${how}`}
         action={
           editing ? (
             <Button size="xs" variant="default" onClick={close}>
@@ -87,8 +86,8 @@ function Guidelines({ versions, pager }: { versions: Guideline[]; pager: Pager }
 }
 
 export function GuidelinesStep() {
-  const { id, name } = useConcept();
-  const query = useGuidelines(id);
+  const { name } = useTopic();
+  const query = useGuidelines();
   return (
     <Page title={`Guidelines · ${name}`}>
       <Loaded query={query}>{(data) => <Guidelines versions={rowsOf(data)} pager={query} />}</Loaded>

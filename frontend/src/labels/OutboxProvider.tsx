@@ -2,26 +2,27 @@ import { Button, Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { createContext, use, useEffect, useState, type ReactNode } from "react";
 
+import { EditOutbox, type Edit } from "../tracks/outbox";
 import { count } from "../ui/format";
 import { useStore } from "../ui/store";
 import { Outbox, type Unsent } from "./outbox";
 
-const OutboxContext = createContext<Outbox | null>(null);
+const OutboxContext = createContext<{ answers: Outbox; edits: EditOutbox } | null>(null);
 
-function offerOverwrite(outbox: Outbox, lost: Unsent[]) {
+function offerOverwrite(title: string, noun: string, overwrite: () => void) {
   const id = notifications.show({
     color: "yellow",
     autoClose: false,
-    title: `${count(lost.length, "clip")} had been answered differently meanwhile`,
+    title,
     message: (
       <>
-        <Text size="sm">That answer was kept, and is the one shown.</Text>
+        <Text size="sm">That {noun} was kept, and is the one shown.</Text>
         <Button
           size="compact-xs"
           variant="default"
           mt={6}
           onClick={() => {
-            outbox.add(lost);
+            overwrite();
             notifications.hide(id);
           }}
         >
@@ -32,15 +33,36 @@ function offerOverwrite(outbox: Outbox, lost: Unsent[]) {
   });
 }
 
-export function OutboxProvider(props: { user: number; organization: number; children: ReactNode }) {
-  const [outbox] = useState(() => new Outbox(props.user, props.organization, offerOverwrite));
-  useEffect(() => outbox.start(), [outbox]);
-  return <OutboxContext value={outbox}>{props.children}</OutboxContext>;
+function answersOverruled(outbox: Outbox, lost: Unsent[]) {
+  const title = `${count(lost.length, "clip")} had been answered differently meanwhile`;
+  offerOverwrite(title, "answer", () => outbox.add(lost));
 }
 
-/** The outbox, rendering the caller again whenever it changes. */
+function editsOverruled(outbox: EditOutbox, lost: Edit[]) {
+  const title = `${count(lost.length, "key" in lost[0]! ? "track" : "frame")} had been changed meanwhile`;
+  offerOverwrite(title, "change", () => outbox.add(lost));
+}
+
+export function OutboxProvider(props: { user: number; organization: number; children: ReactNode }) {
+  const [outboxes] = useState(() => ({
+    answers: new Outbox(props.user, props.organization, answersOverruled),
+    edits: new EditOutbox(props.user, props.organization, editsOverruled),
+  }));
+  useEffect(() => outboxes.answers.start(), [outboxes]);
+  useEffect(() => outboxes.edits.start(), [outboxes]);
+  return <OutboxContext value={outboxes}>{props.children}</OutboxContext>;
+}
+
+/** The outbox of answers, rendering the caller again whenever it changes. */
 export function useOutbox(): Outbox {
-  const outbox = use(OutboxContext)!;
-  useStore(outbox);
-  return outbox;
+  const { answers } = use(OutboxContext)!;
+  useStore(answers);
+  return answers;
+}
+
+/** The same for edits to tracks and frames. */
+export function useEditOutbox(): EditOutbox {
+  const { edits } = use(OutboxContext)!;
+  useStore(edits);
+  return edits;
 }

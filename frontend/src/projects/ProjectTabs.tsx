@@ -21,6 +21,7 @@ export function ProjectTabs({ id }: { id: number }) {
       <Tab to={`${base}/search`}>Search</Tab>
       <Tab to={`${base}/concepts`}>Concepts</Tab>
       <Tab to={`${base}/query`}>Query</Tab>
+      <Tab to={`${base}/frames`}>Frames</Tab>
       <Tab to={`${base}/exchange`}>Import and export</Tab>
       <Tab to={`${base}/settings`}>Settings</Tab>
       <Box ml="auto">{project.pending_jobs > 0 && <Jobs project={project} />}</Box>

@@ -1,4 +1,4 @@
-import { Divider, Modal, TextInput } from "@mantine/core";
+import { Divider, Modal } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { useState } from "react";
 
@@ -12,9 +12,9 @@ import { isDisputed, Mark } from "../labels/marks";
 import type { Answers } from "../labels/useAnswers";
 import { usePeople } from "../organization/members";
 import { useRights } from "../session/session";
-import { Form } from "../ui/Form";
 import { count, nameOf } from "../ui/format";
 import type { Pager } from "../ui/states";
+import { DIALOG, RejectDialog } from "./RejectDialog";
 import { RuleForm } from "./RuleForm";
 import { useSignOff } from "./useSignOff";
 
@@ -25,9 +25,6 @@ interface Props<T> {
   pager?: Pager;
   decorate: (item: T) => Pick<Decoration, "figure" | "note">;
 }
-
-/** Over the enlarged clip. The grid takes the focus back itself. */
-const DIALOG = { zIndex: 300, returnFocus: false };
 
 function remarkOn(label: Label, people: { id: number; name: string }[]): string {
   const { sign_off, opinions, author } = label;
@@ -134,28 +131,11 @@ export function ReviewGrid<T extends Item>({ items, answers, pager, decorate }: 
         }
       />
       {rejecting && (
-        <Modal
-          {...DIALOG}
-          opened
+        <RejectDialog
+          what={count(rejecting.length, "label")}
+          onReject={(comment) => decide(rejecting.filter(maySign), "rejected", comment)}
           onClose={() => setRejecting(null)}
-          title={`Reject ${count(rejecting.length, "label")}`}
-        >
-          <Form
-            submit="Reject"
-            onSubmit={(field) => {
-              decide(rejecting.filter(maySign), "rejected", field("comment"));
-              setRejecting(null);
-            }}
-          >
-            <TextInput
-              name="comment"
-              label="Comment for the author"
-              maxLength={2000}
-              autoFocus
-              data-autofocus
-            />
-          </Form>
-        </Modal>
+        />
       )}
       {ruling && (
         <Modal {...DIALOG} opened onClose={() => setRuling(null)} title="Make this a rule">

@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { mutationOptions, useMutation } from "@tanstack/react-query";
 
 import { api, isTransient } from "../api/client";
 import type { Item, Label, Verdict } from "../api/types";
@@ -12,6 +12,13 @@ interface Decision {
   comment: string;
 }
 
+export const signOffOptions = mutationOptions({
+  mutationFn: (decision: Decision) => api.POST("/api/v1/sign-offs/", { body: decision }),
+  // One at a time, so that an undo cannot overtake what it undoes.
+  scope: { id: "sign-off" },
+  retry: (count, error) => isTransient(error) && count < 3,
+});
+
 function showInLists(revisions: number[], sign_off: Label["sign_off"]): void {
   changeListed((item) =>
     item.label && revisions.includes(item.label.revision)
@@ -23,15 +30,12 @@ function showInLists(revisions: number[], sign_off: Label["sign_off"]): void {
 export function useSignOff(answers: Answers) {
   const { user } = useSession();
   const { mutate } = useMutation({
-    mutationFn: (decision: Decision) => api.POST("/api/v1/sign-offs/", { body: decision }),
+    ...signOffOptions,
     onSuccess: (_reply, { revisions, verdict, comment }) =>
       showInLists(
         revisions,
         verdict && { verdict, comment, reviewer: user, created_at: new Date().toISOString() },
       ),
-    // One at a time, so that an undo cannot overtake what it undoes.
-    scope: { id: "sign-off" },
-    retry: (count, error) => isTransient(error) && count < 3,
     meta: { changes: ["concept", "history", "project"] },
   });
 

@@ -1,5 +1,6 @@
-import { Text } from "@mantine/core";
+import { Anchor, Text } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 
 import { api, body } from "../api/client";
 import { byId } from "../api/paging";
@@ -9,15 +10,22 @@ import { count, percent } from "../ui/format";
 const POLL_MS = 2000;
 const SHOWN = 20;
 
-export function Problems({ problems }: { problems: { name: string; message?: string }[] }) {
+export function Problems({ problems }: { problems: { name: string; message?: string; count?: number }[] }) {
+  const [all, showAll] = useState(false);
+  const shown = all ? problems : problems.slice(0, SHOWN);
   return (
     <>
-      {problems.slice(0, SHOWN).map(({ name, message }, index) => (
+      {shown.map(({ name, message, count: times = 1 }, index) => (
         <Text key={index} size="xs">
           <b>{name}</b>: {message}
+          {times > 1 && ` (${count(times, "time")})`}
         </Text>
       ))}
-      {problems.length > SHOWN && <Text size="xs">And {problems.length - SHOWN} more.</Text>}
+      {shown.length < problems.length && (
+        <Anchor component="button" type="button" size="xs" ta="left" onClick={() => showAll(true)}>
+          And {problems.length - SHOWN} more.
+        </Anchor>
+      )}
     </>
   );
 }
@@ -46,11 +54,32 @@ export function VideosOutcome({ project, uploads }: { project: number; uploads: 
 /** Of annotations or of embeddings. */
 type Imported = Partial<ImportResult & { clips: number }>;
 
-function summaryOf({ clips, labels = 0, skipped = 0, replaced, concepts_made }: Imported): string {
+function broughtIn({ clips, format, labels = 0, tracks = 0, boxes = 0 }: Imported): string {
+  if (clips !== undefined) return count(clips, "clip");
+  return format === "csv"
+    ? count(labels, "label")
+    : `${count(boxes, "box", "boxes")} and ${count(tracks, "track")}`;
+}
+
+function summaryOf(result: Imported): string {
+  const {
+    skipped = 0,
+    replaced,
+    concepts_made,
+    classes_made,
+    boxes_present,
+    stills_added,
+    empty_frames,
+  } = result;
   return [
-    `Imported ${clips === undefined ? count(labels, "label") : count(clips, "clip")}, skipped ${skipped}.`,
+    `Imported ${broughtIn(result)}, skipped ${skipped}.`,
     replaced && `Changed the answer of ${count(replaced, "label")}.`,
+    boxes_present && `The project had ${count(boxes_present, "box", "boxes")} of them already.`,
+    stills_added && `Added ${count(stills_added, "still")}.`,
+    empty_frames && `Marked ${count(empty_frames, "frame")} as empty.`,
     concepts_made?.length && `New concepts: ${concepts_made.join(", ")}.`,
+    classes_made?.length && `New classes: ${classes_made.join(", ")}.`,
+    ...(result.notes ?? []),
   ]
     .filter(Boolean)
     .join(" ");

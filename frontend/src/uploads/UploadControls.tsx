@@ -72,7 +72,7 @@ export function UploadControls({ project }: { project: number }) {
         <Overlay fixed backgroundOpacity={0.7} style={{ pointerEvents: "none" }}>
           <Center h="100%">
             <Text c="white" size="xl" fw={600}>
-              Drop videos or a folder to upload
+              Drop videos, pictures or a folder to upload
             </Text>
           </Center>
         </Overlay>

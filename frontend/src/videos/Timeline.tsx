@@ -2,7 +2,7 @@ import { Anchor, Text } from "@mantine/core";
 import { useMemo, type MouseEvent, type ReactNode } from "react";
 import { Link } from "react-router";
 
-import type { Clip, ConceptScore } from "../api/types";
+import type { Clip, ConceptScore, VideoEvent } from "../api/types";
 import classes from "./timeline.module.css";
 
 interface Props {
@@ -11,16 +11,20 @@ interface Props {
   time: number;
   clips: Clip[];
   scores: ConceptScore[];
+  events: VideoEvent[];
   onSeek: (seconds: number) => void;
 }
+
+/** The share of the lane that shows an event of one moment. */
+const NARROWEST = 0.003;
 
 /** One SVG path for any number of spans, in seconds across and 0 to 1 up. */
 function bars<T extends { start_s: number; end_s: number }>(spans: T[], height: (span: T) => number): string {
   return spans.map((span) => `M${span.start_s} 1V${1 - height(span)}H${span.end_s}V1Z`).join("");
 }
 
-/** A video's clips, and each deployed concept's scores beneath them. */
-export function Timeline({ project, duration, time, clips, scores, onSeek }: Props) {
+/** A video's clips and events, and each deployed concept's scores beneath them. */
+export function Timeline({ project, duration, time, clips, scores, events, onSeek }: Props) {
   const cuts = useMemo(
     () =>
       [0, 1].map((parity) =>
@@ -31,6 +35,13 @@ export function Timeline({ project, duration, time, clips, scores, onSeek }: Pro
       ),
     [clips],
   );
+  const marks = useMemo(() => {
+    const widened = events.map(({ start_s, end_s = 0 }) => ({
+      start_s,
+      end_s: Math.max(end_s, start_s + NARROWEST * duration),
+    }));
+    return bars(widened, () => 1);
+  }, [events, duration]);
   const concepts = useMemo(
     () =>
       [...Map.groupBy(scores, (row) => row.concept_id)].map(([id, rows]) => ({
@@ -72,6 +83,12 @@ export function Timeline({ project, duration, time, clips, scores, onSeek }: Pro
         <Text size="sm">Clips</Text>
         {lane(cuts, [classes.plain, classes.alternate])}
       </div>
+      {events.length > 0 && (
+        <div className={classes.row}>
+          <Text size="sm">Events</Text>
+          {lane([marks], [classes.positive])}
+        </div>
+      )}
       {concepts.map(({ id, rows, paths }) => {
         const now = rows.findLast((row) => row.start_s <= time && time <= row.end_s);
         return (

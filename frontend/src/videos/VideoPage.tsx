@@ -1,5 +1,5 @@
-import { Box, Group, Title } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
+import { Box, Group, Image, Title } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 
@@ -8,9 +8,15 @@ import { allRows, byId } from "../api/paging";
 import type { Clip, Video } from "../api/types";
 import { ClipGrid } from "../clips/ClipGrid";
 import { useCursor } from "../clips/useCursor";
+import { editorLink } from "../frames/samples";
+import { KeyButton } from "../keys/KeyButton";
+import { useKeys } from "../keys/useKeys";
+import { pictureQuery } from "../tracks/pictures";
 import { useIdParam } from "../ui/address";
 import { Page } from "../ui/Page";
 import { Failure, Loaded } from "../ui/states";
+import { Events, useEvents } from "./Events";
+import { Recording } from "./Recording";
 import { Timeline } from "./Timeline";
 import { videoQuery } from "./video";
 import { VideoActions } from "./VideoActions";
@@ -34,6 +40,31 @@ function Clips({ clips, onOpen }: { clips: Clip[]; onOpen: (clip: Clip) => void 
   return <ClipGrid items={items} cursor={cursor} pager={pager} onOpen={onOpen} />;
 }
 
+function Still({ video }: { video: Video }) {
+  const picture = useQuery(pictureQuery(video.id, 0));
+  return (
+    <Loaded query={picture}>
+      {({ url }) => <Image src={url} alt={video.name} h="48vh" fit="contain" bg="#101113" bdrs={6} />}
+    </Loaded>
+  );
+}
+
+/** Opens the editor on the frame that the player shows. */
+function DrawBoxes({ video: { id, project }, time_s }: { video: Video; time_s: number }) {
+  const navigate = useNavigate();
+  const open = useMutation({
+    mutationFn: () =>
+      body(api.GET("/api/v1/videos/{id}/frame-at/", { params: { path: { id }, query: { time_s } } })),
+    onSuccess: ({ frame }) => navigate(editorLink(project, { video: id, frame })),
+  });
+  useKeys("Boxes", [{ keys: ["B"], does: "Draw boxes on this frame", run: () => open.mutate() }]);
+  return (
+    <KeyButton shortcut="B" size="compact-xs" loading={open.isPending} onClick={() => open.mutate()}>
+      Draw boxes
+    </KeyButton>
+  );
+}
+
 function Watch({ video }: { video: Video }) {
   const { id } = video;
   const navigate = useNavigate();
@@ -51,6 +82,7 @@ function Watch({ video }: { video: Video }) {
     queryKey: ["video", id, "scores"],
     queryFn: () => body(api.GET("/api/v1/videos/{id}/scores/", byId(id))),
   });
+  const events = useEvents(id);
   const [player, playback] = usePlayback(clips.data ?? NONE);
   const duration = video.duration_s ?? clips.data?.at(-1)?.end_s;
 
@@ -65,19 +97,26 @@ function Watch({ video }: { video: Video }) {
           <Title order={1}>{video.name}</Title>
           <VideoStatus video={video} />
         </Box>
+        {video.frame_count && <DrawBoxes video={video} time_s={playback.time} />}
+        <Recording video={video} />
         <VideoActions video={video} onDeleted={() => navigate(`/projects/${video.project}/videos`)} />
       </Group>
-      <VideoPlayer ref={player} video={video} playback={playback} />
-      {duration && (
+      {video.still ? <Still video={video} /> : <VideoPlayer ref={player} video={video} playback={playback} />}
+      {!video.still && duration && (
         <Timeline
           project={video.project}
           duration={duration}
           time={playback.time}
           clips={clips.data ?? NONE}
           scores={scores.data?.results ?? NONE}
+          events={events.data ?? NONE}
           onSeek={playback.seek}
         />
       )}
+      {!video.still && video.frame_count && (
+        <Events video={id} events={events.data ?? NONE} time={playback.time} onSeek={playback.seek} />
+      )}
+      <Failure error={events.error} retry={events.refetch} />
       <Failure error={scores.error} retry={scores.refetch} />
       <Loaded query={clips}>{(rows) => <Clips clips={rows} onOpen={playFrom} />}</Loaded>
     </Page>

@@ -25,7 +25,7 @@ export function VideoStatus({ video }: { video: Video }) {
     );
   }
   const facts = [
-    video.duration_s && clock(video.duration_s, video.duration_s < 10 ? 1 : 0),
+    video.still ? "Still" : video.duration_s && clock(video.duration_s, video.duration_s < 10 ? 1 : 0),
     video.width && `${video.width}×${video.height}`,
     clips,
   ];

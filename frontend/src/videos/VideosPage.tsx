@@ -75,7 +75,7 @@ export function VideosPage() {
     show === "all" && !name ? (
       <Empty icon={IconUpload} title="No videos yet">
         {write
-          ? "Drop videos or a folder anywhere on this page. Each is cut into clips that you can search. If an upload is cut off, drop the same files again and it goes on from where it stopped."
+          ? "Drop videos, pictures or a folder anywhere on this page. A video is cut into clips that you can search. If an upload is cut off, drop the same files again and it goes on from where it stopped."
           : "An annotator can upload some."}
       </Empty>
     ) : (

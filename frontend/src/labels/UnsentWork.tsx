@@ -1,12 +1,14 @@
 import { Button, Group, Popover, Stack, Text } from "@mantine/core";
 import { IconCloudOff } from "@tabler/icons-react";
 
+import type { DurableOutbox, Refusable } from "../api/durable";
 import { count } from "../ui/format";
-import { useOutbox } from "./OutboxProvider";
+import { useEditOutbox, useOutbox } from "./OutboxProvider";
 
-/** Silent while answers get through; otherwise says how many are waiting, and why. */
-export function UnsentAnswers() {
-  const outbox = useOutbox();
+type AnyOutbox = Pick<DurableOutbox<Refusable>, "state" | "refused" | "retry" | "discardRefused">;
+
+/** Silent while work gets through; otherwise says how much is waiting, and why. */
+function Waiting({ outbox, noun }: { outbox: AnyOutbox; noun: string }) {
   const { unsent, outage } = outbox.state;
   const refused = outbox.refused();
   const waiting = outage ? unsent.size : refused.length;
@@ -21,21 +23,21 @@ export function UnsentAnswers() {
           leftSection={<IconCloudOff size={16} />}
           aria-live="polite"
         >
-          {count(waiting, "answer")} not saved yet
+          {count(waiting, noun)} not saved yet
         </Button>
       </Popover.Target>
       <Popover.Dropdown>
         <Stack gap="xs">
           {outage && (
             <Text size="sm">
-              {outage.message} Your answers are kept in this browser, even if you close it, and are sent as
+              {outage.message} Your {noun}s are kept in this browser, even if you close it, and are sent as
               soon as the server is back.
             </Text>
           )}
           {refused[0] && (
             <>
               <Text size="sm">
-                The server refused {count(refused.length, "answer")}: {refused[0].refusal}
+                The server refused {count(refused.length, noun)}: {refused[0].refusal}
               </Text>
               <Group gap="xs">
                 <Button size="xs" variant="default" onClick={() => outbox.retry()}>
@@ -50,5 +52,14 @@ export function UnsentAnswers() {
         </Stack>
       </Popover.Dropdown>
     </Popover>
+  );
+}
+
+export function UnsentWork() {
+  return (
+    <>
+      <Waiting outbox={useOutbox()} noun="answer" />
+      <Waiting outbox={useEditOutbox()} noun="edit" />
+    </>
   );
 }

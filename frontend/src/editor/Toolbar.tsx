@@ -1,0 +1,78 @@
+import { Divider, NativeSelect, Text } from "@mantine/core";
+import { IconArrowBackUp, IconArrowForwardUp } from "@tabler/icons-react";
+
+import type { ObjectClass, Statement } from "../api/types";
+import { KeyButton } from "../keys/KeyButton";
+import { STATEMENTS } from "../tracks/words";
+import { idOptions } from "../ui/FilterSelect";
+import styles from "./editor.module.css";
+import { IconButton } from "./Transport";
+import type { Tools } from "./useTools";
+import type { Viewer } from "./useViewer";
+
+const pressed = (on: boolean) => ({ variant: on ? "filled" : "default", "aria-pressed": on });
+
+export function Toolbar({
+  viewer,
+  tools,
+  classes,
+}: {
+  viewer: Viewer;
+  tools: Tools;
+  classes: ObjectClass[];
+}) {
+  const { edits, tool, drawnClass } = tools;
+  const { scene, video } = viewer;
+  const drawing = (follow: boolean) => ({
+    ...pressed(tool?.kind === "draw" && tool.follow === follow),
+    onClick: () => tools.startDrawing(follow),
+  });
+  const marking = (statement: Statement) => ({
+    ...pressed(scene.statement === statement),
+    onClick: () => tools.mark(statement),
+    children: STATEMENTS[statement],
+  });
+  return (
+    <div className={styles.bar}>
+      {drawnClass && (
+        <NativeSelect
+          size="xs"
+          maw={140}
+          aria-label="Class to draw"
+          data={idOptions("", classes).slice(1)}
+          value={drawnClass.id}
+          onChange={({ target }) => {
+            tools.setClassId(Number(target.value));
+            target.blur();
+          }}
+        />
+      )}
+      <KeyButton shortcut="N" {...drawing(true)}>
+        {video.still ? "New box" : "New track"}
+      </KeyButton>
+      {!video.still && (
+        <KeyButton shortcut="Shift+N" {...drawing(false)}>
+          Single box
+        </KeyButton>
+      )}
+      <IconButton
+        label="Undo (Ctrl+Z)"
+        icon={IconArrowBackUp}
+        disabled={!edits.mayUndo}
+        onClick={edits.undo}
+      />
+      <IconButton
+        label="Redo (Ctrl+Y)"
+        icon={IconArrowForwardUp}
+        disabled={!edits.mayRedo}
+        onClick={edits.redo}
+      />
+      <Divider orientation="vertical" />
+      <KeyButton shortcut="1" {...marking("complete")} />
+      <KeyButton shortcut="2" {...marking("empty")} />
+      <Text size="xs" c="dimmed" ml="auto">
+        {edits.saving ? "Saving…" : scene.tracking ? "Saved, tracking…" : "All saved"}
+      </Text>
+    </div>
+  );
+}

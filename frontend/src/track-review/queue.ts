@@ -1,0 +1,45 @@
+import { api } from "../api/client";
+import type { Flag, QueuedFrame, QueuedTrack } from "../api/types";
+import type { Place } from "../editor/useViewer";
+
+export const KINDS = [
+  { value: "tracks", label: "Tracks" },
+  { value: "frames", label: "Frames" },
+] as const;
+
+export const SHOWS = [
+  { value: "waiting", label: "To review", filter: { status: "unsigned", mine: false } },
+  { value: "returned", label: "Returned to you", filter: { status: "rejected", mine: true } },
+  { value: "mine", label: "Yours, unsigned", filter: { status: "unsigned", mine: true } },
+  { value: "approved", label: "Approved", filter: { status: "approved" } },
+  { value: "rejected", label: "Rejected", filter: { status: "rejected" } },
+] as const;
+
+export type Kind = (typeof KINDS)[number]["value"];
+export type Show = (typeof SHOWS)[number]["value"];
+export type Queued = QueuedTrack | QueuedFrame;
+
+export const isTrack = (item: Queued) => "key" in item;
+
+export function readQueue(
+  id: number,
+  kind: Kind,
+  show: Show,
+  more: object,
+): Promise<{ data?: { next?: string | null; results: Queued[] } }> {
+  const query = { ...SHOWS.find(({ value }) => value === show)!.filter, ...more };
+  const path = kind === "tracks" ? "tracks" : "statements";
+  return api.GET(`/api/v1/projects/{id}/${path}/`, { params: { path: { id }, query } });
+}
+
+export function strongest(flags: Flag[] | null): Flag | undefined {
+  return flags?.toSorted((a, b) => b.strength - a.strength)[0];
+}
+
+/** Where to look first. */
+export function placeOf(item: Queued): Place {
+  const frame = isTrack(item)
+    ? (strongest(item.flags)?.frame ?? item.least_trusted_frame ?? item.first_frame)
+    : item.frame;
+  return { video: item.video_id, frame };
+}
