@@ -9,7 +9,7 @@ from pathlib import Path
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
-    parser.add_argument("name", choices=["editor", "learning", "ingest", "sampling", "scale"])
+    parser.add_argument("name", choices=["editor", "learning", "ingest", "sampling", "scale", "tracking"])
     parser.add_argument("--data", type=Path, required=True, help="the evaluation data folder")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
     arguments = parser.parse_args()

@@ -12,11 +12,13 @@ from workers.tracking.holding import held
 from workers.tracking.smoothing import denoised, smoothed
 from workers.tracking.walk import Trail
 
-CENTRE_S, SIZE_S = 0.06, 0.1  # of smoothing
+CENTRE_S, SIZE_S = 0.05, 0.06  # of smoothing
 NOISE = np.array([0.04, 0.04, 0.06, 0.06])  # how far drawn boxes wander on an object that bends
 MOST_DENOISING = 0.25
 BENDING_LIKENESS = 0.7  # from frame to frame, that of a walker; a rigid object has nearly 1
-STEADY_JITTER, AGREEING_OUTLINES = 0.028, 0.17  # a silhouette this unsteady or disputed counts half
+STEADY_JITTER, AGREEING_OUTLINES = 0.035, 0.3  # a silhouette this unsteady or disputed counts half
+LASTING_BIAS = 0.7  # the rest of a silhouette's misfit at a drawn box is chance
+STEADY_DRIFT = 0.09  # a matched filter that drifts less needs no silhouette
 OFF_CENTRE_S = 0.5  # a drawn box that is off the silhouette's centre fades over this time
 QUIRK_S = 0.12  # and one that is wide or narrow for its neighbours, over this
 HALF_CONFIDENCE = 0.15  # of expected error
@@ -43,13 +45,14 @@ def between(forward: Trail, backward: Trail, quirks: Floats) -> tuple[Floats, Fl
     early = np.array([_outline_bias(backward), _outline_bias(forward)])
     bias = (arrived * outlines[[0, 1], [-1, 0]] + early / 2) / (arrived + 0.5)
     matched -= progress[..., None] * drift[:, None]
-    fitted = outlines - progress.T @ bias
+    fitted = outlines - LASTING_BIAS * progress.T @ bias
 
     dispute = np.sqrt(_variance_between(fitted, both).mean()) / AGREEING_OUTLINES
     reshaped = max(forward.reshaped.max(), backward.reshaped.max())
     share = reshaped * both.mean() / (1 + _unsteadiness(fitted, holds) ** 4 + dispute**4)
+    share *= (slid := (drift**2).mean()) / (slid + STEADY_DRIFT**2)
     seen = matched + share * (fitted - matched)
-    weights, step_s = holds * trust * (1.5 - progress), times[-1] / (len(times) - 1)
+    weights, step_s = (2 * holds - 1).clip(0) * trust * (1.5 - progress), times[-1] / (len(times) - 1)
     path = np.hstack(
         [smoothed(seen[..., :2], weights, step_s, CENTRE_S), smoothed(seen[..., 2:], weights, step_s, SIZE_S)]
     )
@@ -58,7 +61,7 @@ def between(forward: Trail, backward: Trail, quirks: Floats) -> tuple[Floats, Fl
     likeness = np.average([forward.likeness, backward.likeness[::-1]], weights=holds)
     bending = float(np.clip((1 - likeness) / (1 - BENDING_LIKENESS), 0.05, 1))
     off_centre = np.median((outlines - seen)[holds > 0.5], axis=0)[:2].clip(-0.15, 0.15)
-    path[:, :2] += np.outer(_away(times, OFF_CENTRE_S), 0.6 * bending * support.mean() * off_centre)
+    path[:, :2] += np.outer(_away(times, OFF_CENTRE_S), 0.9 * bending * support.mean() * off_centre)
     noise = ((bending * NOISE) ** 2 + 0.4 * _variance_between(seen, both)) * (1 - 0.9 * share)
     noise += 0.03 * (1 - share) * (drift**2).mean(axis=0)
     noise[2:] *= 5 - 4 * both.mean()
@@ -76,7 +79,7 @@ def beyond(trail: Trail) -> tuple[Floats, Floats]:
     units = _units(trail.poses)
     misfit = (trail.outlines - trail.poses) / units - _outline_bias(trail)
     steadiness = 1 / (1 + _unsteadiness((trail.outlines / units.mean(axis=0))[None], trail.trust[None]) ** 4)
-    change = gaussian_filter1d(misfit * (trail.trust * trail.reshaped)[:, None], 1.5, axis=0)
+    change = gaussian_filter1d(misfit * (trail.trust * trail.reshaped)[:, None], 3, axis=0)
     risk = np.diff(trail.elapsed, prepend=0) * (0.01 * (1.1 - trail.likeness) + 0.05 * (1 - trail.trust))
     variance = risk.cumsum() + 0.1 * (1 - trail.trust) + 0.2 * (change**2).mean(axis=1)
     return trail.poses + steadiness * change * units, _confidence(variance)

@@ -11,10 +11,10 @@ from workers.tracking.boxes import Floats, interpolated
 CANDIDATES = 150  # places at which a walk may have slipped
 AGREEMENT = 0.28  # boxes; walks further apart than this speak against each other
 VELOCITY_S = 0.4
-SWERVE = 0.3  # boxes a second of change in velocity make a gap e times less likely
+SWERVE = 0.2  # boxes a second of change in velocity make a gap e times less likely
 SLACK = 0.1  # boxes
 # Log likelihood a second.
-SEEN, AGREED = 1.0, 5.0
+SEEN, AGREED = 0.5, 5.0
 
 
 def held(times: Floats, centres: Floats, scale: Floats, trust: Floats) -> Floats:
@@ -47,7 +47,10 @@ def _crossing(times: Floats, centres: Floats, scale: Floats, at: np.ndarray) -> 
     gap = np.maximum(now - now[:, None], 0)
     way = centres[1, at] - centres[0, at, None]
     size = (scale[at] + scale[at, None]) / 2
-    score = np.zeros_like(gap)
+    # Across a long gap, nothing confirms a walk that has left the straight line.
+    line = interpolated(now, times[[0, -1]], centres[[0, 1], [0, -1]])
+    strays = np.log1p(((centres[:, at] - line) ** 2).sum(axis=2) / (AGREEMENT * scale[at]) ** 2)
+    score = -(strays[0, :, None] + strays[1]) * gap / (gap + VELOCITY_S)
     for walk, behind, shape in ((0, -VELOCITY_S, (-1, 1)), (1, VELOCITY_S, (1, -1))):
         then = (now + behind).clip(0, times[-1])
         moved = interpolated(then, times, centres[walk]) - centres[walk, at]
