@@ -16,7 +16,7 @@ LOOK_S, USUAL_LIKENESS_S, VELOCITY_S, OUTLINE_S, GUIDE_S = 0.3, 0.4, 0.25, 0.33,
 LONGEST_BEAT_S = 0.05  # at low frame rates, one frame must not overwrite what is remembered
 NO_TRUST, FULL_TRUST = 0.45, 0.8  # shares of the usual likeness
 SETTLING_FRAMES = 6  # the silhouette's first frames show how it differs from what a person draws
-SIZE_SLACK, CENTRE_SLACK = 0.15, 0.125  # of the box; within these the silhouette does not move it
+SIZE_SLACK, CENTRE_SLACK = 0.1, 0.125  # of the box; within these the silhouette does not move it
 RIGID_LIKENESS = 0.85  # with the drawn picture; an object this like it has kept its shape
 
 

@@ -11,7 +11,7 @@ from workers.tracking.patches import CELLS, SIDE, Patch, Plane
 LAST_FRAME, FLOW, WARP, COLOUR, BOX = 0.6, 1.6, 1.6, 1.1, 0.6
 MAX_ODDS = 6
 STRAY_CELLS = 0.3  # flow this far from a fitted motion counts half
-THIN = 0.2  # a row or column with less than this share of the fullest counts in part
+THIN = 0.1  # a row or column with less than this share of the fullest counts in part
 SPECK = 0.15  # of the largest piece
 
 GRID = np.indices((CELLS, CELLS))[::-1].transpose(1, 2, 0).astype(np.float32)
