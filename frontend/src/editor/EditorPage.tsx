@@ -2,7 +2,7 @@ import { Anchor, Divider, Modal, Text } from "@mantine/core";
 import { useDisclosure, useDocumentTitle } from "@mantine/hooks";
 import { IconHourglass } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { Link, useNavigate, useSearchParams } from "react-router";
 
 import type { ObjectClass, Sample, Video } from "../api/types";
@@ -15,7 +15,7 @@ import { useProject } from "../projects/project";
 import { useRights } from "../session/session";
 import { useClasses } from "../tracks/classes";
 import { Standing } from "../tracks/words";
-import { useIdParam, useUrlText } from "../ui/address";
+import { useIdParam } from "../ui/address";
 import { Empty, Hint, Loaded } from "../ui/states";
 import { videoQuery } from "../videos/video";
 import styles from "./editor.module.css";
@@ -49,7 +49,7 @@ function Editor({ video, classes }: { video: Video; classes: ObjectClass[] }) {
   const { write } = useRights();
   const navigate = useNavigate();
   const [params] = useSearchParams();
-  const [step, setStep] = useUrlText("step");
+  const [step, setStep] = useState(params.get("step") ?? "");
   const [naming, { open: askForClass, close: named }] = useDisclosure();
   const samples = useQuery(keptQuery(project)).data;
   const sampledOnly = step === "sampled" && samples?.length !== 0;
@@ -70,7 +70,7 @@ function Editor({ video, classes }: { video: Video; classes: ObjectClass[] }) {
   useEffect(() => {
     const timer = setTimeout(() => share(), SHARE_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [frame, key]);
+  }, [frame, key, step]);
 
   const own = samples?.filter((sample) => sample.video_id === id) ?? [];
   const sample = own.find((each) => each.frame === scene.frame);

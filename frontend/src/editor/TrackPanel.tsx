@@ -30,7 +30,7 @@ import type { Tools } from "./useTools";
 import type { Viewer } from "./useViewer";
 
 const STOPS: Record<string, string> = {
-  exit: "it leaves the picture",
+  exit: "it is at the picture’s edge",
   lost: "the tracker lost it",
   cut: "there is a cut",
   changeover: "there is a changeover",

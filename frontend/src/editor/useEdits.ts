@@ -80,6 +80,7 @@ export function useEdits({ video: { id: video }, scene, seek }: Viewer) {
       });
       const track = seen(asked.track);
       const given = asked.kind === "split" ? { new_key: newKey() } : { other: seen(asked.other) };
+      const before = [track, given.other].map((each) => each && savedTrack(each.key));
       const { results } = await body(
         api.POST(`/api/v1/videos/{id}/tracks/${asked.kind}/`, {
           ...byId(video),
@@ -87,10 +88,11 @@ export function useEdits({ video: { id: video }, scene, seek }: Viewer) {
         }),
       );
       await outbox.received(video, results);
-      // Going back to a revision needs no state, but one is shown until the server has answered.
       const undo = results.map((made): [string, Version] => {
         const restore = [track, given.other].find((each) => each?.key === made.key)?.revision;
-        return [made.key, { state: restore ? stateOf(made) : null, restore }];
+        // The state is only shown until the server has gone back to the revision.
+        const state = stateOf(before.find((each) => each?.key === made.key) ?? made);
+        return [made.key, restore ? { state, restore } : { state: null }];
       });
       record({ frame: scene.frame, tracks: Object.fromEntries(undo) });
     },

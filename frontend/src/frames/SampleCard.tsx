@@ -67,7 +67,7 @@ export function SampleCard({ sample, to, onToggle }: Props) {
               </Badge>
             )}
             <Badge variant="filled" color={reason === "interval" || !kept ? "gray.7" : "indigo.8"}>
-              {REASONS[reason]}
+              {decision || REASONS[reason]}
             </Badge>
           </div>
         </div>
@@ -81,7 +81,7 @@ export function SampleCard({ sample, to, onToggle }: Props) {
       </div>
       <Group gap={4} pl={8} pr={4} pb={4} wrap="nowrap" justify="space-between">
         <Text size="xs" c="dimmed" title={detail} truncate>
-          {[decision, detail].filter(Boolean).join(" · ")}
+          {detail}
         </Text>
         {onToggle && (
           <Button size="compact-xs" variant="subtle" flex="none" tabIndex={-1} onClick={onToggle}>

@@ -63,7 +63,7 @@ function Row({ item, verdict }: { item: Queued; verdict: Verdict | undefined }) 
 
 /** The list stays as it was loaded, so nothing moves while a person works through it. */
 export function QueueDesk({ items, pager, filters }: { items: Queued[]; pager: Pager; filters: ReactNode }) {
-  const [shared, share] = useUrlText("item");
+  const [shared, share] = useUrlText(isTrack(items[0]!) ? "track" : "mark");
   const [id, setId] = useState(Number(shared));
   const [decided, setDecided] = useState<Decided[]>([]);
   const index = Math.max(
