@@ -11,13 +11,12 @@ FIRST, MORE, WAITING = 8, 4, 2
 
 
 class Project:
-    """The clips that may be labelled. A task's clips are the same, in the same order."""
+    """The clips that may be labelled. They are a task's first clips, in the same order."""
 
     def __init__(self, folder, vectors, videos):
         self.matrix, self.videos = Matrix(folder, vectors.shape[1]), videos
         self.matrix.extend_to(len(vectors), lambda start, stop: vectors[start:stop].astype(np.float16))
-        self.alive = np.ones(len(vectors), bool)
-        self.catalog = Catalog.build(self.matrix, self.alive)
+        self.catalog = Catalog.build(self.matrix, np.ones(len(vectors), bool))
 
     def teach(self, task, counts, random):
         """Yield (labelled ordinals, the draft's head) at each of these counts of labels."""
@@ -37,7 +36,8 @@ class Project:
         return Head.from_bytes(fit(catalog, *self._inputs(task, labelled)).to_bytes())
 
     def _draft(self, task, labelled):
-        return Draft(self.matrix, self.catalog, self.alive, *self._inputs(task, labelled))
+        alive = task.truth[: len(self.videos)] >= 0
+        return Draft(self.matrix, self.catalog, alive, *self._inputs(task, labelled))
 
     def _inputs(self, task, labelled):
         ordinals, texts = np.sort(np.array(labelled, np.int64)), task.text[None]

@@ -34,7 +34,7 @@ def teach(vectors, task, labels, random):
     answers, text, labelled, model = task.answers, task.text, list(task.given), None
     undecided = text, -2.0  # below any product of unit vectors
     yield 0, *undecided
-    hits = np.argsort(-(vectors @ text))
+    hits, left_out = np.argsort(-(vectors @ text)), np.flatnonzero(task.truth < 0)
     for count in range(ROUND, labels + 1, ROUND):
         shuffled = random.permutation(len(vectors))
         if model is not None:
@@ -50,6 +50,7 @@ def teach(vectors, task, labels, random):
         else:
             feeds = [(hits, 5), (shuffled, 5)]
         for order, share in feeds:
-            labelled.extend(order[~np.isin(order, labelled)][: min(share, count - len(labelled))])
+            unasked = order[~np.isin(order, [*labelled, *left_out])]
+            labelled.extend(unasked[: min(share, count - len(labelled))])
         model = train(vectors[labelled], answers[labelled])
         yield count, *(undecided if model is None else (model.coef_[0], model.intercept_[0]))
