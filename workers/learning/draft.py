@@ -94,10 +94,11 @@ class Draft:
         return whitened
 
     def _ranked(self, name: str, closed: np.ndarray, limit: int) -> np.ndarray:
-        """By merit, with near copies of a labelled or an earlier clip after the rest."""
+        """By merit, with near copies of a labelled or an earlier clip after others of their decision."""
         candidates = self._best(name, closed, limit + SPARE)
         vectors = self._matrix.rows(candidates)
-        order = highest(self._merit(name, vectors @ self.head.weights), len(candidates))
+        products = vectors @ self.head.weights
+        order = highest(self._merit(name, products), len(candidates))
         directions = self._directions(vectors[order])
         copies = (directions @ self._labelled.T > NEAR_COPY).any(1)
         for position in range(len(order)):
@@ -105,7 +106,9 @@ class Draft:
                 copies[position + 1 :] |= directions[position + 1 :] @ directions[position] > NEAR_COPY
             if np.count_nonzero(~copies[: position + 1]) == limit:
                 break
-        return candidates[order][np.argsort(copies, kind="stable")[:limit]]
+        accepted = self.head.scores(products[order]) >= self.head.threshold
+        misplaced = {"top_positive": ~accepted, "top_negative": accepted}.get(name, np.zeros_like(accepted))
+        return candidates[order][np.lexsort((copies, misplaced))[:limit]]
 
     def _useful(
         self, closed: np.ndarray, limit: int, exclude: np.ndarray, random: np.random.Generator

@@ -54,11 +54,17 @@ def test_the_useful_feed_finds_a_topic_that_the_phrase_does_not_name(world):
     assert set(world.topic[asked[truth[asked]]]) == {0, 1, 2}
 
 
-@pytest.mark.parametrize("name", ["useful", "top_positive", "borderline"])
+@pytest.mark.parametrize("name", ["useful", "top_negative", "borderline"])
 def test_copies_of_answered_or_offered_clips_wait(tmp_path, name):
     world = World(tmp_path, 40, dimension=64, copies=3)
     originals = feed(world.draft(world.examples([0], [1])), name)[0] % 40
     assert len(set(originals) - {0, 1}) == 10
+
+
+def test_top_positive_offers_copies_of_a_yes_before_any_no(tmp_path):
+    world = World(tmp_path, 40, dimension=64, copies=3)
+    ordinals = feed(world.draft(world.taught([0], 5, 21)), "top_positive", limit=12)[0]
+    assert (world.topic[ordinals] == 0).tolist() == [True] * 10 + [False] * 2
 
 
 def test_an_unknown_feed_is_refused(draft):
