@@ -93,7 +93,8 @@ class Person:
         protocol = self.page.context.new_cdp_session(self.page)
         data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
         for kind in ("dragEnter", "dragOver", "drop"):
-            protocol.send("Input.dispatchDragEvent", {"type": kind, "x": 700, "y": 600, "data": data})
+            # Onto the header: a drop is lost if what it hovers over is replaced meanwhile.
+            protocol.send("Input.dispatchDragEvent", {"type": kind, "x": 1000, "y": 24, "data": data})
 
     def answer(self, count, is_yes):
         """Answers the first clips of a grid by key, and gives the answers."""
