@@ -145,7 +145,7 @@ class Catalog:
     def wait_until_live(self, version):
         while not (state := self.get(f"versions/{version['id']}/"))["live"]:
             assert state["status"] != "failed", state
-            time.sleep(0.02)
+            time.sleep(0.01)
 
 
 def loop(catalog, concept, rows):

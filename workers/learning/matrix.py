@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from workers.learning.ranking import highest
+from workers.learning.threads import on_all_cores
 
 FETCH_ROWS = 16_384
-PRODUCT_ROWS = 512  # as float32, this many rows stay in a core's cache between conversion and use
+PRODUCT_ROWS = 1024  # as float32, this many rows stay in the cache between conversion and use
+PIECE_ROWS = 32 * PRODUCT_ROWS  # for one core
 SPARE_CANDIDATES = 200  # scanned beyond twice a search's limit, to absorb the rounding to int8
 
 
@@ -108,12 +110,18 @@ class Matrix:
 
         self._require(stop)
         vectors = torch.from_numpy(self._vectors.read(stop)[start:])
-        models = torch.tensor(np.ascontiguousarray(weights.T, np.float32))
-        products = torch.empty(len(models), len(vectors))
-        buffer = torch.empty(PRODUCT_ROWS, self.dimension)
-        for block, result in zip(vectors.split(PRODUCT_ROWS), products.split(PRODUCT_ROWS, 1), strict=True):
-            torch.mm(models, buffer[: len(block)].copy_(block).T, out=result)
-        return products.numpy()
+        models = np.ascontiguousarray(weights.T, np.float32)
+        products = np.empty((len(models), len(vectors)), np.float32)
+
+        def multiply(piece: int) -> None:
+            buffer = torch.empty(PRODUCT_ROWS, self.dimension)
+            for first in range(piece, min(piece + PIECE_ROWS, len(vectors)), PRODUCT_ROWS):
+                block = vectors[first : first + PRODUCT_ROWS]
+                converted = buffer[: len(block)].copy_(block).numpy()
+                np.matmul(models, converted.T, out=products[:, first : first + PRODUCT_ROWS])
+
+        on_all_cores(multiply, range(0, len(vectors), PIECE_ROWS))
+        return products
 
     def nearest(self, vector: np.ndarray, alive: np.ndarray, limit: int) -> np.ndarray:
         """Ordinals of the `limit` living rows closest to `vector`, closest first."""
