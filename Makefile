@@ -6,13 +6,17 @@ FRONTEND := $(shell find frontend -name node_modules -prune -o -type f ! -name o
 # Runs a command with a Node.js on PATH: the system's if it is new enough, or else one from conda-forge.
 NODE := "$(BIN)/python" "$(CURDIR)/infra/tools.py" node
 
-.PHONY: run test lint constraints
+.PHONY: run test pytest lint constraints
 
 run: .venv/installed $(WEB_APP)
 	@exec "$(BIN)/va" up $(if $(VIDEOS),"$(patsubst ~/%,$(HOME)/%,$(VIDEOS))",--demo) $(if $(PORT),--port $(PORT))
 
-test: lint $(WEB_APP)
-	"$(BIN)/python" infra/tools.py browser "$(BIN)/pytest"
+# The checks run beside the tests, which spend much of their time waiting for services.
+test: .venv/installed-dev frontend/node_modules/.package-lock.json
+	$(MAKE) --jobs=2 --keep-going --no-print-directory lint pytest
+
+pytest: .venv/installed-dev $(WEB_APP)
+	"$(BIN)/python" infra/tools.py browser "$(BIN)/pytest" --numprocesses=2 --dist=loadfile
 
 lint: .venv/installed-dev frontend/node_modules/.package-lock.json
 	"$(BIN)/ruff" check

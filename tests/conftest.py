@@ -1,4 +1,4 @@
-"""All tests share one real installation, started when first needed. Each works in an organization of its own."""
+"""The tests of a process share one real installation, started when first needed. Each works in an organization of its own."""
 
 import email
 import os
@@ -43,8 +43,10 @@ _home = Path(_folder.name) / "home"
 _shown = {}
 
 
-def pytest_configure():
+def pytest_configure(config):
     """Give this process the installation's settings, so that tests can use its database as the app does."""
+    if config.getoption("numprocesses"):  # it only hands tests to processes that have an installation each
+        return
     _home.mkdir(mode=0o711)
     os.environ.clear()
     os.environ |= (

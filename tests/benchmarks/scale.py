@@ -257,6 +257,11 @@ def clients(catalog, concept):
         single,
         "later pages",
     )
+    texts = (f"scene number {n} of {catalog.name}" for n in range(ROUNDS))
+    first = median_time(
+        lambda text: catalog.get(query, all=concept, text=text, limit=50, pictures=True), texts
+    )
+    yield Figure("query_new_text.seconds", first, single, "the first page for a text")
 
 
 def beside_an_ingest(catalog, concept, folder):

@@ -15,7 +15,7 @@ FEEDS = ("useful", "top_positive", "top_negative", "borderline", "random")
 
 SPARE = 192  # candidates beyond a feed's limit that are scored accurately and compared
 NEAR_COPY = 0.95  # cosine of whitened clips
-REMEMBERED = 256  # excluded clips that a feed also steers away from
+REMEMBERED = 256  # labelled clips, and as many excluded ones, that a feed steers away from
 
 # The useful feed weighs, in log odds, a clip's distance from its aim against these.
 AIM = 0.6  # score
@@ -50,8 +50,6 @@ class Draft:
         self._matrix, self._catalog, self._examples = matrix, catalog, examples
         self._products = matrix.scan(self.head.weights, len(alive))
         self._closed = np.concatenate([np.flatnonzero(~alive), examples.ordinals])
-        with one_blas_thread():
-            self._labelled = self._directions(examples.vectors)
 
     def feed(self, name: str, *, limit: int, exclude: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
         """Ordinals and scores of up to `limit` living, unlabelled clips outside `exclude`."""
@@ -93,6 +91,12 @@ class Draft:
         whitened /= np.sqrt(np.einsum("ij,ij->i", whitened, whitened) + 1e-12)[:, None]
         return whitened
 
+    def _labelled(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """Directions and answers of the labels that a feed's candidates could be like: those that score alike."""
+        merit = self._merit(name, self._examples.vectors @ self.head.weights)
+        near = self._examples[np.sort(highest(merit, REMEMBERED))]
+        return self._directions(near.vectors), near.answers
+
     def _ranked(self, name: str, closed: np.ndarray, limit: int) -> np.ndarray:
         """By merit, with near copies of a labelled or an earlier clip after others of their decision."""
         candidates = self._best(name, closed, limit + SPARE)
@@ -100,7 +104,7 @@ class Draft:
         products = vectors @ self.head.weights
         order = highest(self._merit(name, products), len(candidates))
         directions = self._directions(vectors[order])
-        copies = (directions @ self._labelled.T > NEAR_COPY).any(1)
+        copies = (directions @ self._labelled(name)[0].T > NEAR_COPY).any(1)
         for position in range(len(order)):
             if not copies[position]:
                 copies[position + 1 :] |= directions[position + 1 :] @ directions[position] > NEAR_COPY
@@ -128,10 +132,11 @@ class Draft:
         merit = self._merit("useful", products) + TYPICAL_GAIN * np.log(
             mutual @ (chances * (1 - chances)) + 1e-3
         )
-        labelled = _likeness(directions, self._labelled)
+        known, answers = self._labelled("useful")
+        labelled = _likeness(directions, known)
         excluded = _likeness(directions, self._directions(self._matrix.rows(exclude[-REMEMBERED:])))
         closest = np.maximum(labelled.max(1, initial=0), excluded.max(1, initial=0))
-        dead_ends = labelled @ ~self._examples.answers + excluded.sum(1)
+        dead_ends = labelled @ ~answers + excluded.sum(1)
         dead_end_cost = DEAD_END_COST / (1 + self._examples.answers.sum())
 
         wander, asked = self._wander_share(), len(self._examples) + len(exclude)

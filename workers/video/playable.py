@@ -65,7 +65,11 @@ def write_playable_copy(
         stream = container.streams[index.stream]
         assert isinstance(stream, av.VideoStream)
         video = (_Remuxer if index.browsers_decode else _Transcoder)(stream, index, output)
-        heard = [sound for sound in container.streams.audio if sound.codec_context and sound.codec_context.sample_rate][:1]
+        heard = [
+            sound
+            for sound in container.streams.audio
+            if sound.codec_context and sound.codec_context.sample_rate
+        ][:1]
         sounds = [Sound(track, index, output) for track in heard]
         number, reported = 0, 0.0
         for packet in packets(container, stream, *heard):
