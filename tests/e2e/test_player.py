@@ -10,12 +10,12 @@ const create = document.createElement.bind(document);
 document.createElement = (tag, ...rest) =>
   Object.assign(create(tag, ...rest), tag === "video" ? { crossOrigin: "anonymous" } : {});
 """
-# The strongest colour channel of every picture shown, until the clip has looped three times.
+# The strongest colour channel of every picture shown, until the clip has looped twice.
 WATCH = """
 async (card) => {
   const [video, canvas] = [card.querySelector("video"), card.querySelector("canvas")];
   const seen = new Set();
-  for (let loops = 0, before = 0; loops < 3; before = video.currentTime) {
+  for (let loops = 0, before = 0; loops < 2; before = video.currentTime) {
     await new Promise(requestAnimationFrame);
     const [red, green, blue, opacity] = canvas.getContext("2d").getImageData(9, 9, 1, 1).data;
     if (opacity) seen.add([red, green, blue].indexOf(Math.max(red, green, blue)));

@@ -14,7 +14,7 @@ import { Fault, Loaded } from "../ui/states";
 import { Problems } from "../uploads/Outcome";
 import { ConnectBucket, EditBucket, scheduleOf } from "./BucketForms";
 
-const POLL_MS = 1500;
+const POLL_MS = 1000;
 
 function BucketCard({ bucket }: { bucket: Bucket }) {
   const { syncing, synced_at, error, copied, unchanged, skipped } = bucket;

@@ -6,7 +6,7 @@ import { byId } from "../api/paging";
 import type { ImportResult } from "../api/types";
 import { count, percent } from "../ui/format";
 
-const POLL_MS = 2000;
+const POLL_MS = 1000;
 const SHOWN = 20;
 
 export function Problems({ problems }: { problems: { name: string; message?: string }[] }) {

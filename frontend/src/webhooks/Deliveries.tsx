@@ -8,8 +8,11 @@ import { ActionButton } from "../ui/ActionButton";
 import { count, moment } from "../ui/format";
 import { Hint, Loaded, More } from "../ui/states";
 
-const POLL_MS = 3000;
+const BUSY_POLL_MS = 1000;
+const IDLE_POLL_MS = 10_000;
 const COLOURS = { pending: "gray", delivered: "teal", failed: "red" };
+
+const isUntried = ({ status, attempts }: Delivery) => status === "pending" && !attempts.length;
 
 function DeliveryRow({ id, event, body, status, attempts, next_attempt_at, created_at }: Delivery) {
   const again = useMutation({
@@ -60,8 +63,7 @@ export function Deliveries({ webhook: id }: { webhook: number }) {
         params: { path: { id }, query: { limit: 10, ...position } },
       }),
     ),
-    refetchInterval: ({ state }) =>
-      rowsOf(state.data).some(({ status }) => status === "pending") ? POLL_MS : false,
+    refetchInterval: ({ state }) => (rowsOf(state.data).some(isUntried) ? BUSY_POLL_MS : IDLE_POLL_MS),
   });
   return (
     <>
