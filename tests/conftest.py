@@ -1,4 +1,4 @@
-"""The tests of a process share one real installation, started when first needed. Each works in an organization of its own."""
+"""The tests of a process share one real installation, and work in an organization each."""
 
 import email
 import os

@@ -1,7 +1,6 @@
 """The one place where a decoded frame becomes the picture that people see."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from typing import Self
 
@@ -37,11 +36,11 @@ class Display:
     flip_y: bool
 
     @classmethod
-    def of(cls, frame: av.VideoFrame, pixel_aspect: Fraction | None) -> Self:
+    def of(cls, frame: av.VideoFrame, pixel_aspect: float) -> Self:
         # `frame.rotation` would hide mirroring, so read the matrix: x' = ax + cy, y' = bx + dy.
         matrix = frame.side_data.get("DISPLAYMATRIX")
         a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
-        width = max(1, round(frame.width * (pixel_aspect or 1)))
+        width = max(1, round(frame.width * pixel_aspect))
         if abs(b) > abs(a):
             return cls(frame.height, width, transposed=True, flip_x=c < 0, flip_y=b < 0)
         return cls(width, frame.height, transposed=False, flip_x=a < 0, flip_y=d < 0)

@@ -67,7 +67,7 @@ def inspect(source: BinaryIO, *, max_pixels: int, max_duration_s: float) -> Insp
         first_packet, first = next(decoded, (0, None))
         if first is None:
             raise UnreadableVideo(NOTHING_DECODES)
-        display = Display.of(first, stream.sample_aspect_ratio)
+        display = Display.of(first, float(stream.sample_aspect_ratio or 1))
         _check_size(display.width, display.height, max_pixels)
         shown = _order_by_stamps(line, stream, first)
         seen = [first_packet]

@@ -79,11 +79,12 @@ def read_timeline(container: InputContainer, stream: av.VideoStream, max_duratio
     first = previous = None
     repaired = False
     only_idr_keys = stream.codec_context.name == "h264"
+    subtitles = {each.index for each in container.streams.subtitles}
     restarts = []
     for packet in packets(container):
         pts, dts = packet.pts, packet.dts
         bytes_read += packet.size
-        if pts is not None and packet.stream.type != "subtitle":
+        if pts is not None and packet.stream_index not in subtitles:
             ends[packet.stream_index] = (pts + (packet.duration or 0), packet.time_base)
         if packet.stream_index != stream.index:
             continue

@@ -42,16 +42,34 @@ def joined_recordings():
 
 
 FORMS = {
-    "29.97 fps": (lambda: encode(PICTURES, rate=Fraction(30000, 1001), options=B_FRAMES), STEADY * 25 * 1.001 / 30),
+    "29.97 fps": (
+        lambda: encode(PICTURES, rate=Fraction(30000, 1001), options=B_FRAMES),
+        STEADY * 25 * 1.001 / 30,
+    ),
     "variable rate": (lambda: encode(PICTURES, stamps=UNEVEN_MS, options=B_FRAMES), UNEVEN_MS / 1000),
-    "variable rate mkv": (lambda: encode(PICTURES, "matroska", stamps=UNEVEN_MS, options=B_FRAMES), UNEVEN_MS / 1000),
+    "variable rate mkv": (
+        lambda: encode(PICTURES, "matroska", stamps=UNEVEN_MS, options=B_FRAMES),
+        UNEVEN_MS / 1000,
+    ),
     "open gop": (lambda: encode(PICTURES, options=OPEN_GOP), STEADY),
     "open gop ts": (lambda: encode(PICTURES, "mpegts", options=OPEN_GOP), STEADY),
-    "gradual refresh": (lambda: encode(PICTURES, options={"x264-params": "keyint=20:intra-refresh=1:bframes=0"}), STEADY),
+    "gradual refresh": (
+        lambda: encode(PICTURES, options={"x264-params": "keyint=20:intra-refresh=1:bframes=0"}),
+        STEADY,
+    ),
     "late start": (lambda: encode(PICTURES, stamps=5000 + np.arange(COUNT) * 40, options=B_FRAMES), STEADY),
-    "fragmented": (lambda: encode(PICTURES, options=B_FRAMES, muxing={"movflags": "frag_keyframe+empty_moov"}), STEADY),
-    "duplicate stamps": (lambda: restamp(encode(PICTURES, options=NO_B_FRAMES), "matroska", paired), np.arange(COUNT) // 2 * 2 / 25),
-    "stamps in stored order": (lambda: restamp(encode(PICTURES, options=B_FRAMES), "mp4", lambda p: (p.dts + 1024,) * 2), STEADY),
+    "fragmented": (
+        lambda: encode(PICTURES, options=B_FRAMES, muxing={"movflags": "frag_keyframe+empty_moov"}),
+        STEADY,
+    ),
+    "duplicate stamps": (
+        lambda: restamp(encode(PICTURES, options=NO_B_FRAMES), "matroska", paired),
+        np.arange(COUNT) // 2 * 2 / 25,
+    ),
+    "stamps in stored order": (
+        lambda: restamp(encode(PICTURES, options=B_FRAMES), "mp4", lambda p: (p.dts + 1024,) * 2),
+        STEADY,
+    ),
     "clock restart": (joined_recordings, STEADY),
     "no stamps": (lambda: encode(PICTURES, "h264", options=B_FRAMES), STEADY),
     "flv": (lambda: encode(PICTURES, "flv", options=B_FRAMES), STEADY),
@@ -59,9 +77,21 @@ FORMS = {
     "mpeg4 avi": (lambda: encode(PICTURES, "avi", "mpeg4", options=OLD_B_FRAMES), STEADY),
     "mpeg2 program": (lambda: encode(PICTURES, "vob", "mpeg2video", options=OLD_B_FRAMES), STEADY),
     "wmv": (lambda: encode(PICTURES, "asf", "wmv2"), STEADY),
-    "hevc": (lambda: encode(PICTURES, codec="libx265", options={"preset": "ultrafast", "x265-params": "keyint=20:log-level=none:pools=1"}), STEADY),
-    "vp9": (lambda: encode(PICTURES, "webm", "libvpx-vp9", options={"g": "20", "deadline": "realtime", "cpu-used": "8"}), STEADY),
-}  # fmt: skip
+    "hevc": (
+        lambda: encode(
+            PICTURES,
+            codec="libx265",
+            options={"preset": "ultrafast", "x265-params": "keyint=20:log-level=none:pools=1"},
+        ),
+        STEADY,
+    ),
+    "vp9": (
+        lambda: encode(
+            PICTURES, "webm", "libvpx-vp9", options={"g": "20", "deadline": "realtime", "cpu-used": "8"}
+        ),
+        STEADY,
+    ),
+}
 
 
 @cache

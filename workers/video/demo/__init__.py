@@ -11,9 +11,9 @@ import av
 import cv2
 from av.video.reformatter import ColorRange
 
-from workers.video.display import BT601_MATRIX
 from workers.video.demo.drawing import HEIGHT, STAGE_WIDTH, WIDTH, Stage
 from workers.video.demo.scenes import SCENES
+from workers.video.display import BT601_MATRIX
 
 FPS = 20
 SHOTS_A_VIDEO = 6

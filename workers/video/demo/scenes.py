@@ -120,7 +120,8 @@ def _desert(stage: Stage) -> None:
     for colour, y in (("d98e4a", 215), ("eab266", 255), ("f6d08a", 300)):
         stage.hills(colour, y, 22)
     for x in stage.across(3):
-        props.cactus(stage.pen.at(x, y := stage.between(280, 340), (y - 200) / 95))
+        ground = stage.between(280, 340)
+        props.cactus(stage.pen.at(x, ground, (ground - 200) / 95))
 
 
 def _sunflowers(stage: Stage) -> None:
