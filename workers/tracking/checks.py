@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workers.tracking.boxes import Floats, Integers, completed
+from workers.tracking.boxes import Floats, Integers, completed, touched_edges
 from workers.tracking.footage import Footage
 from workers.tracking.looks import Looks, read_looks
 from workers.tracking.sides import Side, mismatch, sides
 from workers.tracking.speed import learn_speed_limit, speeds
-from workers.tracking.swaps import peaks, swap_gains
+from workers.tracking.swaps import peaks, surprise, swap_gains, takeovers
 
 APART_S = 1.0  # flags of one kind that are closer than this are one flag
-SWAP_GAIN = 4.0  # of log likelihood
+SWAP_GAIN, TAKEOVER_JOLT = 4.0, 5.0  # of log likelihood
 # For the five mismatches: place, velocity, width, height and look.
 LEAST_USUAL = np.array([0.02, 0.1, 0.03, 0.015, 0.05])
 LEAST_CHANGE = np.array([np.inf, np.inf, 0.5, 0.25, 1.0])
-UNUSUAL = 4.0  # times the upper quartile of the class
+UNUSUAL = 5.0  # times the upper quartile of the class
 
 
 class FlagKind(StrEnum):
@@ -89,6 +90,10 @@ def flag_tracks(
     )
     swap, other = np.zeros(len(frames)), np.zeros(len(frames), np.int64)
     swap[rows], other[rows] = gains / SWAP_GAIN, owners[partners]
+    jolts, loose = judged * surprise(own, usual), np.concatenate([_loose_ends(footage, t) for t in tracks])
+    for row, end in takeovers(frames, np.concatenate(whole), owners, footage.times[frames], loose, jolts):
+        if jolts[row] / TAKEOVER_JOLT > swap[row]:
+            swap[row], other[row] = jolts[row] / TAKEOVER_JOLT, owners[end]
     changes = judged[:, None] * own / np.maximum(UNUSUAL * usual, LEAST_CHANGE)
 
     flags = []
@@ -112,6 +117,13 @@ def flag_tracks(
         ]
         flags.append(sorted(found + _gaps(track, times[n]), key=lambda flag: flag.frame))
     return flags
+
+
+def _loose_ends(footage: Footage, track: Track) -> NDArray[np.bool_]:
+    """The boxes at which a track stops or starts for no plain reason."""
+    breaks = np.diff(track.frames, prepend=-1, append=len(footage.times)) > 1
+    at_edge = np.hstack(touched_edges(track.boxes, footage.size)).any(axis=1)
+    return (breaks[:-1] | breaks[1:]) & ~at_edge
 
 
 def _gaps(track: Track, times: Floats) -> list[Flag]:

@@ -8,7 +8,7 @@ from workers.tracking.boxes import Floats, Integers, centres
 from workers.tracking.footage import SHORTEST_STEP_S
 
 FEWEST_SPEEDS = 30
-HEADROOM = 2.5  # times the speed that 95% of a class's moving boxes stay under
+HEADROOM = 2.0  # times the speed that 95% of a class's moving boxes stay under
 MOVING = 1.0  # pixels a second
 
 

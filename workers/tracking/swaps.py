@@ -1,16 +1,17 @@
 """Finding places where two tracks would run on better with their futures exchanged."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from workers.tracking.boxes import Floats, Integers, centres
+from workers.tracking.boxes import Floats, Integers, centres, overlap
 from workers.tracking.sides import Side, mismatch
 
 NEIGHBOURS = 4
 NEAR = 3.0  # boxes; a track that leaps further is too fast, whoever it lands on
+TAKEOVER_S = 1.0
 TAIL = 3.0  # mismatches follow Student's law with this many degrees of freedom
 
 
@@ -23,13 +24,38 @@ def swap_gains(
     scales = (usual[a] + usual[b]) / 2
 
     def cost(past: Integers, future: Integers) -> Floats:
-        return _surprise(mismatch(before[past], after[future]), scales)
+        return surprise(mismatch(before[past], after[future]), scales)
 
     gains = np.tile(cost(a, a) + cost(b, b) - cost(a, b) - cost(b, a), 2)
     rows, partners = np.append(a, b), np.append(b, a)
     order = np.argsort(-gains, kind="stable")
     best = order[np.unique(rows[order], return_index=True)[1]]
     return rows[best], partners[best], gains[best]
+
+
+def takeovers(
+    frames: Integers,
+    boxes: Floats,
+    owners: Integers,
+    seconds: Floats,
+    loose: NDArray[np.bool_],
+    jolts: Floats,
+) -> Iterator[tuple[int, int]]:
+    """Where a track may have taken over the object of one that ends or begins on top of it.
+
+    `loose` marks such ends. Gives the row of the track's greatest jolt at about that time, and the end's row.
+    """
+    shared = np.flatnonzero(np.isin(frames, frames[loose]))
+    if not len(shared):
+        return
+    pairs = shared[_near_pairs(frames[shared], boxes[shared])]
+    pairs = np.vstack([pairs, pairs[:, ::-1]])
+    for row, end in pairs[loose[pairs[:, 1]] & (overlap(boxes[pairs[:, 0]], boxes[pairs[:, 1]]) > 0)]:
+        first, stop = np.searchsorted(owners, [owners[row], owners[row] + 1])
+        low, high = first + np.searchsorted(
+            seconds[first:stop], seconds[row] + np.array([-1, 1]) * TAKEOVER_S
+        )
+        yield int(low + jolts[low:high].argmax()), int(end)
 
 
 def _near_pairs(frames: Integers, boxes: Floats) -> Integers:
@@ -42,7 +68,7 @@ def _near_pairs(frames: Integers, boxes: Floats) -> Integers:
     return np.unique(np.sort(np.column_stack([rows, others[rows, ranks]]), axis=1), axis=0)
 
 
-def _surprise(mismatches: Floats, usual: Floats) -> Floats:
+def surprise(mismatches: Floats, usual: Floats) -> Floats:
     """(n,) minus the log likelihood of (n, 5) mismatches between the two sides of one object."""
     return (TAIL + 1) / 2 * np.log1p((mismatches / usual) ** 2 / TAIL).sum(axis=1)
 

@@ -40,10 +40,11 @@ def run(data):
     if counts["made"]:
         yield _share_found("swaps_found", counts, "made", "")
     if counts["machine"]:
-        rate = 1000 * counts["machine flags"] / counts["machine boxes"]
-        yield _share_found(
-            "machine_swaps_found", counts, "machine", f", with {rate:.0f} flags per 1,000 boxes"
+        ours, fast = (
+            1000 * counts[f"machine {name}"] / counts["machine boxes"] for name in ("flags", "fast")
         )
+        note = f"; per 1,000 boxes, {ours:.0f} flags against {fast:.0f} boxes over the limit"
+        yield _share_found("machine_swaps_found", counts, "machine", note)
 
 
 def _share_found(figure, counts, name, note):

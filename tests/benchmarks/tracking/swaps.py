@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from workers.tracking import FlagKind, Track, speeds
+from workers.tracking import FlagKind, Track, learn_speed_limit, speeds
 from workers.tracking.boxes import centres, overlap
 from workers.tracking.checks import flag_tracks
 from workers.tracking.looks import read_looks
@@ -46,8 +46,11 @@ def count_swaps(sequence):
             swapped[past] = Track(frames, boxes)
         tally("made", swapped, _flagged(footage, swapped, swapped_looks), (a, b), frame)
 
+    # Like the baseline's, the limit comes from the true tracks: a tracker's own jitter would raise it.
+    learned = learn_speed_limit(_speeds(footage, track) for track in tracks)
     for machine in sequence.machine_tracks():
-        flagged = _flagged(footage, machine, _looks(footage, machine))
+        flagged = _flagged(footage, machine, _looks(footage, machine), learned)
+        counts["machine fast"] += sum(int((_speeds(footage, track)[1:] > limit).sum()) for track in machine)
         counts["machine boxes"] += sum(len(track.frames) for track in machine)
         counts["machine flags"] += sum(map(len, flagged))
         for n, frame in _changes_of_object(machine, tracks):
@@ -59,10 +62,10 @@ def _looks(footage, tracks):
     return read_looks(footage, [track.frames for track in tracks], [track.boxes for track in tracks])
 
 
-def _flagged(footage, tracks, looks):
+def _flagged(footage, tracks, looks, speed_limit=None):
     return [
         [flag.frame for flag in flags if flag.kind != FlagKind.GAP]
-        for flags in flag_tracks(footage, tracks, looks, {})
+        for flags in flag_tracks(footage, tracks, looks, {None: speed_limit})
     ]
 
 

@@ -73,3 +73,8 @@ def test_a_box_survives_a_pose_and_overlaps_its_half_shifted_copy_by_a_third(num
     box = np.array(numbers)
     assert to_boxes(to_poses(box)) == pytest.approx(box, abs=1e-9)
     assert overlap(box, box + np.array([box[2] / 2, 0, 0, 0])) == pytest.approx(1 / 3)
+
+
+def test_a_track_that_takes_over_the_object_of_one_that_ends_is_flagged_as_a_swap():
+    taker, ended = Track(FRAMES, np.vstack([EAST[:30], WEST[30:]])), Track(FRAMES[:29], WEST[:29])
+    assert (FlagKind.SWAP, 30, 1) in flags_of(Scene(EAST, WEST), taker, ended)[0]
