@@ -33,7 +33,9 @@ class Appearance:
         self._drawn = self._recent = patch.features
         self._seen = self._seen_when_drawn = patch.visible
         self._power = _power(fft.rfft2(patch.features * TAPER))
-        self._weights = np.sqrt(patch.core) * cv2.blur(self.belonging(patch), (5, 5))
+        self._weights: Plane = np.sqrt(patch.core) * np.asarray(
+            cv2.blur(self.belonging(patch), (5, 5)), np.float32
+        )
         self._refit()
 
     def belonging(self, patch: Patch) -> Plane:

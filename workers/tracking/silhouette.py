@@ -106,4 +106,4 @@ def _warp(planes: np.ndarray, flow: Plane) -> np.ndarray:
 
 def _warp_error(before: Patch, patch: Patch, flow: Plane) -> Plane:
     change = cv2.transform(cv2.absdiff(_warp(before.cells, flow), patch.cells), np.ones((1, 3)))
-    return np.asarray(cv2.boxFilter(change, cv2.CV_32F, (3, 3))) + 2
+    return np.asarray(cv2.boxFilter(change, cv2.CV_32F, (3, 3)) + 2, np.float32)
