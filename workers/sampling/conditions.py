@@ -33,7 +33,7 @@ def group(profiles: Levels, radius: float) -> tuple[NDArray[np.int64], list[int]
     return groups, founders
 
 
-def _distances(profiles: Levels, one: Levels) -> NDArray[np.float32]:
+def _distances(profiles: Levels, one: Levels) -> NDArray[np.floating]:
     """The fourth-power mean of the differences, so that a change to a small part counts."""
     distances = np.zeros(len(profiles), np.float32)
     for start in range(0, len(profiles), 256):

@@ -40,7 +40,10 @@ def rare_moments(
 
     Takes every look's `unexplained` maps, its `codebook.strangeness` and its time.
     """
-    measures = [*map(_against_place, unmatched.swapaxes(0, 1), REACHES), strange / np.float32(STRANGE_LEVELS)]
+    measures: list[NDArray[np.floating]] = [
+        *map(_against_place, unmatched.swapaxes(0, 1), REACHES),
+        strange / np.float32(STRANGE_LEVELS),
+    ]
     a_second = (len(seconds) - 1) / max(np.ptp(seconds), LASTING_S)
     lasting_looks = max(1, round(LASTING_S * a_second))
     peaks = np.stack([_peaks(maps.max(axis=(1, 2)), lasting_looks) for maps in measures])
@@ -75,6 +78,6 @@ def _summits(scores: NDArray[np.float32], apart: int) -> NDArray[np.int64]:
     return highest[np.diff(highest, prepend=-apart - 1) > apart]
 
 
-def _spot(ratios: NDArray[np.float32]) -> NDArray[np.float64]:
+def _spot(ratios: NDArray[np.floating]) -> NDArray[np.float64]:
     top = np.argwhere(ratios >= 0.8 * ratios.max())
     return ((np.median(top, axis=0) + 0.5) / ratios.shape)[::-1]
