@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.e2e.editor import Editor
 from tests.e2e.test_exchange import choose_file
 from tests.labeling.tracks.scenes import Scene, leftward, rightward
+from tests.people import eventually
 from workers.video.demo.line import FPS, Line
 
 HEIGHT = 360
@@ -100,7 +101,7 @@ def test_footage_becomes_a_reviewed_export(newcomer, team, tmp_path):
     reviewer = newcomer().visit(re.sub("editor.*", "review", author.page.url), team.reviewer)
     queue = reviewer.page.get_by_role("listbox", name="Queue").get_by_role("option")
     expect(queue).to_have_count(len(drawn))
-    reviewer.sees("Speed in pixels a second")
+    reviewer.sees("Speed in px/s")
     for position in range(len(drawn)):
         expect(reviewer.button("Approve")).to_be_enabled()
         reviewer.press("a")
@@ -108,7 +109,7 @@ def test_footage_becomes_a_reviewed_export(newcomer, team, tmp_path):
     reviewer.press("]")
     reviewer.sees("Does every object have its box?")
     reviewer.press("a")
-    expect(reviewer.page.get_by_text("Approved")).to_have_count(2)
+    expect(reviewer.page.get_by_text("Approved").filter(visible=True)).to_have_count(2)
 
     reviewer.open_tab("Import and export")
     reviewer.button("Export boxes").click()
@@ -147,10 +148,15 @@ def test_a_reviewer_mends_a_swap_with_one_key(newcomer, team, scene):
     expect(reviewer.button("Approve")).to_be_disabled()
 
 
-def test_a_rejected_track_goes_back_to_its_author_with_the_comment(newcomer, team, scene):
+def test_a_verdict_can_be_undone_and_a_rejection_reaches_the_author_with_its_comment(newcomer, team, scene):
     scene.along("a", rightward, 0, 40)
     frames = f"/projects/{scene.project}/frames"
     reviewer = newcomer().visit(f"{frames}/review", team.reviewer)
+    approved = reviewer.page.get_by_text("Approved").filter(visible=True)
+    reviewer.button("Approve").click()
+    expect(approved).to_have_count(2)
+    reviewer.press("Control+z")
+    expect(approved).to_have_count(0)
     reviewer.button("Reject").click()
     reviewer.fill(Comment="Ends too early")
     reviewer.press("Enter")
@@ -172,5 +178,10 @@ def test_imported_boxes_bring_their_class_and_what_is_skipped_is_named(newcomer,
     choose_file(person, "Import boxes", tmp_path / "boxes.json")
     person.sees("New classes: Crate.")
     person.sees("elsewhere.jpg")
-    person.page.goto(f"/projects/{scene.project}/frames/editor/{scene.video}?frame=12")
-    expect(person.page.get_by_role("img", name="Crate")).to_be_visible()
+
+    reviewer = newcomer().visit(f"/projects/{scene.project}/frames/review?kind=frames", team.reviewer)
+    expect(reviewer.page.get_by_role("img", name="Crate")).to_be_visible()
+    reviewer.press("Shift+A")
+    [track] = eventually(lambda: team.viewer.rows(f"{scene.path}tracks/", status="approved"))
+    assert scene.boxes(track) == {12: rightward(12)}
+    assert scene.statements()[12]["sign_off"]["verdict"] == "approved"

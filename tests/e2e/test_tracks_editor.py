@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.e2e.editor import Editor
-from tests.labeling.tracks.scenes import SIZE, Scene, leftward, rightward
+from tests.labeling.tracks.scenes import NUMBER_ROWS, SIZE, Scene, leftward, rightward
 from tests.people import eventually
 from tests.workers.video.footage import number_in
 
@@ -45,7 +45,7 @@ def test_the_picture_is_of_the_frame_that_is_named(open_editor, scene):
     def shows(frame):
         editor.shows(frame)
         picture = Image.open(io.BytesIO(editor.page.locator("canvas").screenshot()))
-        assert number_in(np.array(picture.convert("RGB").resize(SIZE))) == frame
+        assert number_in(np.array(picture.convert("RGB").resize(SIZE))[:NUMBER_ROWS]) == frame
 
     for keys, frame in ("f", 50), ("cd", 39), ("sf", 66), ("d", 7):
         editor.person.press(*keys)
@@ -145,3 +145,12 @@ def test_a_track_is_split_merged_ended_and_deleted_by_key(open_editor, scene):
     editor.person.press("2")
     editor.settles()
     assert scene.statements()[20]["statement"] == "empty"
+
+
+def test_outside_before_the_drawn_box_sets_where_a_tracked_object_starts(open_editor, scene):
+    track = scene.tracked(scene.along("a", rightward, 60, follow=True))
+    editor = open_editor(49, "a")
+    editor.person.press("o")
+    editor.settles()
+    assert scene.current(track)["first_frame"] == 50
+    assert np.allclose(scene.boxes(track)[55], rightward(55), atol=4)

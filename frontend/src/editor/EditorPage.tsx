@@ -91,6 +91,11 @@ function Editor({ video, classes }: { video: Video; classes: ObjectClass[] }) {
           <Text size="xs" c="dimmed">
             Frame {scene.frame} · {sample ? sample.detail || "Added by a person" : "Not sampled"}
           </Text>
+          {write && (
+            <Text size="xs" c="dimmed">
+              {tools.edits.saving ? "Saving…" : scene.tracking ? "Saved, tracking…" : "All saved"}
+            </Text>
+          )}
         </div>
         <Standing signOff={scene.mark?.sign_off} />
         <Divider />

@@ -1,4 +1,4 @@
-import { Divider, NativeSelect, Text } from "@mantine/core";
+import { Divider, NativeSelect } from "@mantine/core";
 import { IconArrowBackUp, IconArrowForwardUp } from "@tabler/icons-react";
 
 import type { ObjectClass, Statement } from "../api/types";
@@ -70,9 +70,6 @@ export function Toolbar({
       <Divider orientation="vertical" />
       <KeyButton shortcut="1" {...marking("complete")} />
       <KeyButton shortcut="2" {...marking("empty")} />
-      <Text size="xs" c="dimmed" ml="auto">
-        {edits.saving ? "Saving…" : scene.tracking ? "Saved, tracking…" : "All saved"}
-      </Text>
     </div>
   );
 }

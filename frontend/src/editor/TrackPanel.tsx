@@ -30,22 +30,14 @@ import type { Tools } from "./useTools";
 import type { Viewer } from "./useViewer";
 
 const STOPS: Record<string, string> = {
-  exit: "it is at the picture’s edge",
+  exit: "at the edge",
   lost: "the tracker lost it",
   cut: "there is a cut",
   changeover: "there is a changeover",
-  limit: "the tracker goes no further",
+  limit: "add a keyframe to track further",
 };
 
-function TrackerReport({
-  track,
-  tools,
-  seek,
-}: {
-  track: Track;
-  tools: Tools;
-  seek: (frame: number) => void;
-}) {
+function TrackerReport({ track, tools, viewer }: { track: Track; tools: Tools; viewer: Viewer }) {
   const retry = useMutation({
     mutationFn: () => api.POST("/api/v1/tracks/{id}/retry/", byId(track.id)),
     meta: { changes: ["window"] },
@@ -59,10 +51,11 @@ function TrackerReport({
   }
   const end = (word: string, frame: number, stop = "") => (
     <Text size="xs">
-      <Anchor component="button" inherit onClick={() => seek(frame)}>
+      <Anchor component="button" inherit onClick={() => viewer.seek(frame)}>
         {word} at frame {frame}
       </Anchor>
-      {STOPS[stop] && `: ${STOPS[stop]}.`}
+      {STOPS[stop] &&
+        `: ${stop === "limit" && [0, viewer.last].includes(frame) ? "so does the video" : STOPS[stop]}.`}
     </Text>
   );
   return (
@@ -149,7 +142,7 @@ export function TrackPanel({ track, actions, tools, classes, viewer }: Props) {
           Send back unchanged
         </Button>
       )}
-      {saved && !viewer.video.still && <TrackerReport track={saved} tools={tools} seek={viewer.seek} />}
+      {saved && !viewer.video.still && <TrackerReport track={saved} tools={tools} viewer={viewer} />}
       <Stack
         gap="xs"
         miw={0}

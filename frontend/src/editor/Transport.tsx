@@ -1,4 +1,4 @@
-import { ActionIcon, NumberInput, Text, Tooltip } from "@mantine/core";
+import { ActionIcon, Text, TextInput, Tooltip } from "@mantine/core";
 import {
   IconChevronLeft,
   IconChevronRight,
@@ -29,7 +29,7 @@ export function IconButton(props: { label: string; icon: Icon; disabled?: boolea
 
 export function Transport({ viewer, children }: { viewer: Viewer; children?: ReactNode }) {
   const { frame, first, last, playing, scene, seek } = viewer;
-  const [typed, setTyped] = useState<string | number | null>(null);
+  const [typed, setTyped] = useState<string | null>(null);
   return (
     <div className={classes.bar}>
       <IconButton label="Step back (D)" icon={IconChevronLeft} onClick={() => viewer.step(-1)} />
@@ -39,22 +39,17 @@ export function Transport({ viewer, children }: { viewer: Viewer; children?: Rea
         onClick={viewer.togglePlay}
       />
       <IconButton label="Step forward (F)" icon={IconChevronRight} onClick={() => viewer.step(1)} />
-      <NumberInput
+      <TextInput
         size="xs"
         w={76}
         aria-label="Frame number"
-        hideControls
-        allowDecimal={false}
-        allowNegative={false}
+        inputMode="numeric"
         value={typed ?? frame}
-        onFocus={(event) => {
-          setTyped(frame);
-          event.target.select();
-        }}
-        onChange={(value) => typed !== null && setTyped(value)}
+        onFocus={({ target }) => target.select()}
+        onChange={({ target }) => setTyped(target.value.replace(/\D/g, ""))}
         onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
         onBlur={() => {
-          if (typeof typed === "number") seek(typed);
+          if (typed) seek(Number(typed));
           setTyped(null);
         }}
       />

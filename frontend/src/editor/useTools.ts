@@ -110,7 +110,12 @@ export function useTools(viewer: Viewer, classes: ObjectClass[], first: string, 
     { keys: ["W"], does: "Swap with another from this frame", run: () => pair("swap") },
     { keys: ["Delete", "Backspace"], does: "Delete", run: () => actions?.remove() },
     { keys: arrows(""), does: "Move the box", run: (pressed) => nudge(pressed, WHOLE), repeats: true },
-    { keys: arrows("Ctrl+"), does: "Further", run: (pressed) => nudge(pressed, WHOLE), repeats: true },
+    {
+      keys: arrows("Ctrl+"),
+      does: "Move it ten pixels",
+      run: (pressed) => nudge(pressed, WHOLE),
+      repeats: true,
+    },
     { keys: arrows("Shift+"), does: "Resize", run: (pressed) => nudge(pressed, "se"), repeats: true },
   ];
   useKeys("The selected track", write ? changing : []);

@@ -18,7 +18,12 @@ export function ExchangePage() {
       {write && <ImportLabels />}
       {write && <ImportBoxes />}
       {write && <ImportEmbeddings />}
-      <Box pos="sticky" bottom="var(--gutter)" mah="40vh" style={{ overflowY: "auto", zIndex: 1 }}>
+      <Box
+        pos="sticky"
+        bottom="var(--gutter)"
+        mah="40vh"
+        style={{ overflowY: "auto", zIndex: 1, boxShadow: "var(--mantine-shadow-lg)" }}
+      >
         <UploadPanel />
       </Box>
     </Page>

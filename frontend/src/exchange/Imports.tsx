@@ -107,7 +107,7 @@ export function ImportBoxes() {
           />
         </Input.Wrapper>
         <NativeSelect label="Names count frames from" data={FIRST_FRAMES} {...field("first")} />
-        <NativeSelect label="Characters" data={ENCODINGS} {...field("encoding")} />
+        <NativeSelect label="Encoding" data={ENCODINGS} {...field("encoding")} />
       </Group>
     </Section>
   );

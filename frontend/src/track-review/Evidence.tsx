@@ -55,7 +55,7 @@ export function Evidence({ track, viewer }: { track: Reviewed; viewer: Viewer })
         {({ frames, speeds, limit }) =>
           frames.length > 1 && (
             <Plot
-              caption={`Speed in pixels a second, by frame${limit ? "; dashed: the class’s limit" : ""}`}
+              caption={`Speed in px/s${limit ? "; dashed: the limit" : ""}`}
               xs={frames}
               ys={speeds}
               limit={limit}

@@ -8,12 +8,20 @@ export const KINDS = [
 ] as const;
 
 export const SHOWS = [
-  { value: "waiting", label: "To review", filter: { status: "unsigned", mine: false } },
-  { value: "returned", label: "Returned to you", filter: { status: "rejected", mine: true } },
-  { value: "mine", label: "Yours, unsigned", filter: { status: "unsigned", mine: true } },
-  { value: "approved", label: "Approved", filter: { status: "approved" } },
-  { value: "rejected", label: "Rejected", filter: { status: "rejected" } },
+  { value: "waiting", label: "To review" },
+  { value: "returned", label: "Returned to you" },
+  { value: "mine", label: "Yours, unsigned" },
+  { value: "approved", label: "Approved" },
+  { value: "rejected", label: "Rejected" },
 ] as const;
+
+const FILTERS = {
+  waiting: { status: "unsigned", mine: false },
+  returned: { status: "rejected", mine: true },
+  mine: { status: "unsigned", mine: true },
+  approved: { status: "approved" },
+  rejected: { status: "rejected" },
+} as const;
 
 export type Kind = (typeof KINDS)[number]["value"];
 export type Show = (typeof SHOWS)[number]["value"];
@@ -27,7 +35,7 @@ export function readQueue(
   show: Show,
   more: object,
 ): Promise<{ data?: { next?: string | null; results: Queued[] } }> {
-  const query = { ...SHOWS.find(({ value }) => value === show)!.filter, ...more };
+  const query = { ...FILTERS[show], ...more };
   const path = kind === "tracks" ? "tracks" : "statements";
   return api.GET(`/api/v1/projects/{id}/${path}/`, { params: { path: { id }, query } });
 }
