@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 RETRY_AFTER = timedelta(seconds=5)
 # No job is meant to take this long, so the process is taken to be stuck and is replaced.
 JOB_TIME_LIMIT_S = 24 * 3600
+# Jobs may take only so many of a threaded worker's threads: the rest answer the calls that people wait for.
+_job_threads = threading.Semaphore(6)
 
 
 @dataclass
@@ -97,21 +99,27 @@ def _renewing(held: list[Claim]) -> Iterator[None]:
 
 @shared_task(name="work", ignore_result=True, time_limit=JOB_TIME_LIMIT_S)
 def work(queue: str) -> None:
+    if not _job_threads.acquire(blocking=False):
+        return
     try:
-        first = claims.claim(queue)
-        if first is None:
-            return
-        batch = Batch(first, [first])
-        with acting_for(first.job.organization_id), _renewing(batch.held), settling(first):
-            if first.attempt > claims.MAX_ATTEMPTS:
-                raise JobFailed(
-                    f"This job stopped its worker {claims.MAX_ATTEMPTS} times. The input may be damaged."
-                )
-            _handlers[first.job.kind](batch)
-        if claims.due().filter(queue=queue).exists():
-            services.wake(queue)
+        if first := claims.claim(queue):
+            _run(first)
+        more = first and claims.due().filter(queue=queue).exists()
     finally:
+        _job_threads.release()
         connection.close()
+    if more:
+        services.wake(queue)
+
+
+def _run(first: Claim) -> None:
+    batch = Batch(first, [first])
+    with acting_for(first.job.organization_id), _renewing(batch.held), settling(first):
+        if first.attempt > claims.MAX_ATTEMPTS:
+            raise JobFailed(
+                f"This job stopped its worker {claims.MAX_ATTEMPTS} times. The input may be damaged."
+            )
+        _handlers[first.job.kind](batch)
 
 
 @shared_task(name="sweep", ignore_result=True)
