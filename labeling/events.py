@@ -16,6 +16,8 @@ clips_embedded = Signal()
 signed_off = Signal()
 # concept: some of its labels have a new revision.
 labels_saved = Signal()
+# concept, clips, source: someone gave these clips the answers that they had.
+labels_confirmed = Signal()
 # project: its settings were saved.
 project_changed = Signal()
 # type, project_id, data: something that client apps may subscribe to.

@@ -11,7 +11,7 @@ from labeling.catalog.services import unique_name
 from labeling.concepts.models import Answer, Concept, Label
 from labeling.concepts.selectors import in_full
 from labeling.errors import Refusal
-from labeling.events import labels_saved
+from labeling.events import labels_confirmed, labels_saved
 from labeling.organizations import audit
 from labeling.organizations.access import Access
 from labeling.organizations.models import User
@@ -84,7 +84,7 @@ def save_answers(
     if stale := [labels[r.clip] for r in replies if r.clip in labels and _is_stale(r, labels[r.clip])]:
         raise StaleLabels(stale)
 
-    edits, changed = [], []
+    edits, changed, confirmed = [], [], []
     for reply in replies:
         label = labels.get(reply.clip)
         if label and reply.second_opinion and label.revision.author_id != author.pk:
@@ -103,6 +103,10 @@ def save_answers(
             label.answer = reply.answer
             edits.append(review.Edit(label, videos[reply.clip], {"answer": reply.answer, "clip": reply.clip}))
             changed.append(label)
+        elif reply.answer:
+            confirmed.append(reply.clip)
+    if confirmed:
+        labels_confirmed.send(Concept, concept=concept, clips=confirmed, source=source)
     if changed:
         review.revise(edits=edits, author=author, source=source)
         Label.objects.bulk_create(

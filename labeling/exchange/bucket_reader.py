@@ -59,6 +59,8 @@ def _naming_causes() -> Iterator[None]:
         raise Refused(CAUSES.get(code, f"The endpoint answered with the error {code[:100]!r}.")) from error
     except (BotoCoreError, HTTPError) as error:
         cause = getattr(error, "kwargs", {}).get("error", error)
+        while cause.args and isinstance(cause.args[-1], Exception):
+            cause = cause.args[-1]
         refused = isinstance(cause, guard.AddressRefused)
         raise BucketFailed(
             str(cause) if refused else f"The connection to the endpoint failed: {cause}"

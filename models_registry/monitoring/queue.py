@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
+from django.dispatch import receiver
 from django.utils import timezone
 
 from labeling.catalog.models import Project
@@ -13,6 +14,7 @@ from labeling.catalog.selectors import clips_at, live_clips
 from labeling.concepts.models import Concept, Label
 from labeling.concepts.selectors import live_labels, with_labels
 from labeling.errors import Conflict, Refusal
+from labeling.events import labels_confirmed
 from models_registry.monitoring.models import Report
 from models_registry.scores import blocks
 from models_registry.versions.models import Deployment, Version
@@ -31,6 +33,12 @@ def open_reports(deployment: Deployment) -> QuerySet[Report]:
     answered = labels.filter(revision__created_at__gt=OuterRef("created_at"))
     signed = labels.filter(revision__sign_off__created_at__gt=OuterRef("created_at"))
     return deployment.reports.filter(~Exists(answered), ~Exists(signed), clip__video__deleted_at=None)
+
+
+@receiver(labels_confirmed)
+def _dismiss_reports(concept: Concept, clips: list[int], source: str, **_: Any) -> None:
+    if source == SOURCE:
+        Report.objects.filter(deployment__concept=concept, clip__in=clips).delete()
 
 
 def report(*, deployment: Deployment, clip: int, answer: str | None, note: str, reporter: str) -> None:

@@ -145,3 +145,12 @@ def test_the_queue_holds_reports_then_unsure_new_clips_and_is_capped(team, catal
     assert {item["clip"]["id"] for item in unsure} <= set(new[60:-60])
     catalog.answer(concept, no=[item["clip"]["id"] for item in [reported, *unsure]], source="monitor")
     assert team.annotator.get(f"concepts/{concept}/queue/")["results"] == []
+
+
+def test_confirming_a_reported_label_ends_the_report_and_keeps_its_sign_off(team, catalog):
+    concept, clip = catalog.deployed(0), catalog.of(0)[0]
+    team.viewer.post(f"concepts/{concept}/reports/", clip=clip, answer="no")
+    assert len(team.annotator.get(f"concepts/{concept}/queue/")["results"]) == 1
+    [label] = catalog.answer(concept, yes=[clip], source="monitor")
+    assert label["sign_off"]["verdict"] == "approved"
+    assert team.annotator.get(f"concepts/{concept}/queue/")["results"] == []

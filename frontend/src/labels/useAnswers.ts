@@ -48,9 +48,12 @@ export function useAnswers(concept: number, source: string) {
     canUndo: done.length > 0,
     record,
     give(items: Item[], answer: Answer | null) {
-      // Repeating a rejected answer sends it back for another look.
+      // Repeating a rejected answer sends it back for another look; repeating a reported one ends the report.
       const changed = items.filter(
-        (item) => answerOf(item) !== answer || labelOf(item)?.sign_off?.verdict === "rejected",
+        (item) =>
+          answerOf(item) !== answer ||
+          labelOf(item)?.sign_off?.verdict === "rejected" ||
+          source === "monitor",
       );
       if (!changed.length) return;
       const before = changed.map((item) => ({ item, answer: answerOf(item) }));

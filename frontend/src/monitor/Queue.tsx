@@ -33,7 +33,7 @@ export function Queue() {
         </Title>
         <Hint>
           Clips that clients report as wrong, then new ones that the version is unsure of: at most 30. One
-          leaves the queue when it gets a new answer or a sign-off.
+          leaves the queue when it is answered here or signed off.
         </Hint>
       </div>
       <Loaded query={queue} waiting={<GridSkeleton />}>
