@@ -24,7 +24,7 @@ def test_concepts_are_combined_in_a_query_and_their_scores_exported(newcomer, te
     assert {catalog.topic[clip] for clip in viewer.clips_shown()[:12]} == {0}
 
     viewer.open_tab("Import and export")
-    viewer.page.get_by_label("Concept").select_option("Night")
+    viewer.page.get_by_role("combobox", name="Concept").select_option("Night")
     viewer.button("Export").click()
     with viewer.page.expect_download() as download:
         viewer.click("Download")
