@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "labeling.catalog",
     "labeling.review",
     "labeling.concepts",
+    "labeling.tracks",
     "labeling.exchange",
     "models_registry.drafts",
     "models_registry.versions",
@@ -159,7 +160,11 @@ SPECTACULAR_SETTINGS = {
         "DeliveryStatus": "labeling.exchange.models.DeliveryStatus",
         "EventType": "labeling.exchange.models.EventType",
         "ExportFormat": "labeling.exchange.models.ExportFormat",
+        "BoxFormat": "labeling.exchange.models.BoxFormat",
+        "AnyExportFormat": "labeling.exchange.models.ANY_EXPORT_FORMAT",
         "ImportFormat": "labeling.exchange.models.ImportFormat",
+        "FrameSize": "labeling.catalog.frames.Size",
+        "Statement": "labeling.tracks.models.Statement",
         "JobStatus": "labeling.jobs.models.JobStatus",
         "VideoStatus": "labeling.catalog.models.VideoStatus",
         "VersionStatus": "models_registry.versions.models.VersionStatus",
@@ -189,7 +194,11 @@ VA_MAX_IMPORT_CLIPS = env.int("VA_MAX_IMPORT_CLIPS", 600_000)
 VA_REQUESTS_PER_MINUTE = env.int("VA_REQUESTS_PER_MINUTE", 30_000)
 VA_SIGN_INS_PER_MINUTE = env.int("VA_SIGN_INS_PER_MINUTE", 10)
 VA_MAX_IMPORT_LABELS = env.int("VA_MAX_IMPORT_LABELS", 600_000)
+VA_MAX_TRACKED_FRAMES = env.int("VA_MAX_TRACKED_FRAMES", 1800)
 VA_MAX_IMPORT_BYTES = env.int("VA_MAX_IMPORT_BYTES", 256 * 2**20)
+VA_MAX_IMPORT_BOXES = env.int("VA_MAX_IMPORT_BOXES", 1_000_000)
+VA_MAX_IMPORT_ZIP_BYTES = env.int("VA_MAX_IMPORT_ZIP_BYTES", 20 * 2**30)
+VA_MAX_IMPORT_FILES = env.int("VA_MAX_IMPORT_FILES", 200_000)
 VA_EXPORT_HOURS = env.float("VA_EXPORT_HOURS", 24)
 VA_WEBHOOK_TIMEOUT_SECONDS = env.float("VA_WEBHOOK_TIMEOUT_SECONDS", 15)
 # Private networks that webhooks and buckets may be in.

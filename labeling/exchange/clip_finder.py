@@ -1,13 +1,14 @@
 """Finding the clip that a row of a file means."""
 
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from labeling.catalog.models import Clip, Video
 from labeling.catalog.selectors import live_videos
 from labeling.exchange.label_file import Row
+from labeling.table_file import comparable
 
 # A start that was rounded down must not fall into the clip before. Less than a frame at 50 a second.
 ROUNDING_S = 0.015
@@ -24,9 +25,15 @@ class Span(NamedTuple):
     clip_id: int
 
 
-def comparable(name: str) -> str:
-    """The same for names that look alike: accents as macOS spells them, wide letters, other kinds of space."""
-    return " ".join(unicodedata.normalize("NFKC", name).split())
+def spellings(typed: Iterable[str], present: Collection[str]) -> dict[str, str]:
+    """The name that each spelling means: one that is present, in any case, or else the first lookalike."""
+    known = {comparable(name).casefold(): name for name in present}
+    names: dict[str, str] = {}
+    new: dict[str, str] = {}
+    for each in dict.fromkeys(typed):
+        alike = comparable(each)
+        names[each] = each if each in present else known.get(alike.casefold()) or new.setdefault(alike, each)
+    return names
 
 
 class ClipFinder:

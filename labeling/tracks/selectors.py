@@ -1,0 +1,112 @@
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, Q, QuerySet
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Cast, Least
+
+from labeling.catalog.models import Project, Video
+from labeling.review.models import APPROVED, REJECTED, UNSIGNED
+from labeling.tracks.boxes import Placed, boxes_of
+from labeling.tracks.models import FrameStatement, ObjectClass, Statement, Track
+
+A = TypeVar("A", Track, FrameStatement)
+STATUSES = {"unsigned": UNSIGNED, "approved": APPROVED, "rejected": REJECTED}
+
+
+def live_classes() -> QuerySet[ObjectClass]:
+    return ObjectClass.objects.filter(deleted_at=None)
+
+
+def live_tracks() -> QuerySet[Track]:
+    return Track.objects.filter(deleted=False, video__deleted_at=None, object_class__deleted_at=None)
+
+
+def live_statements() -> QuerySet[FrameStatement]:
+    return FrameStatement.objects.filter(statement__isnull=False, video__deleted_at=None)
+
+
+def in_full(annotations: QuerySet[A]) -> QuerySet[A]:
+    return annotations.select_related("revision__author", "revision__sign_off__reviewer")
+
+
+def tracks_between(*, video_id: int, start: int, stop: int) -> QuerySet[Track]:
+    return live_tracks().filter(video=video_id, first_frame__lt=stop, last_frame__gte=start)
+
+
+def tracks_on(*, video_id: int, frames: Sequence[int]) -> QuerySet[Track]:
+    """Those whose extent takes in one of these ascending frames."""
+    around = tracks_between(video_id=video_id, start=frames[0], stop=frames[-1] + 1)
+    if frames[-1] - frames[0] < len(frames):
+        return around
+    # Between scattered frames lie many tracks whose revisions need not be read.
+    extents = around.values_list("pk", "first_frame", "last_frame")
+    return live_tracks().filter(
+        pk__in=[pk for pk, first, last in extents if bisect_left(frames, first) < bisect_right(frames, last)]
+    )
+
+
+def by_frame(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """Adds `place`, one number that orders by video and frame, as a page's cursor needs."""
+    return rows.select_related("video").annotate(place=_place(F("video_id") * 2**31 + F("frame")))
+
+
+def by_suspicion(tracks: QuerySet[Track]) -> QuerySet[Any]:
+    """Adds `place`, which orders likely mistakes first and then by age."""
+    rank = Cast(Least(F("suspicion"), 1000.0) * 1000, BigIntegerField())
+    return tracks.select_related("video").annotate(place=_place(F("pk") - rank * 2**42))
+
+
+def _place(number: Combinable) -> ExpressionWrapper:
+    return ExpressionWrapper(number, BigIntegerField())
+
+
+def _trusted(project: Project) -> Q:
+    return (APPROVED | UNSIGNED) if project.solo else APPROVED
+
+
+def signed_tracks(*, project: Project) -> QuerySet[Track]:
+    """Those whose own check is done. Their boxes count on the frames of `training_frames`."""
+    return live_tracks().filter(_trusted(project), project=project, tracking=False)
+
+
+def signed_statements(*, project: Project) -> QuerySet[FrameStatement]:
+    return live_statements().filter(_trusted(project), project=project)
+
+
+def boxes_by_frame(*, video_id: int, frames: Iterable[int]) -> dict[int, list[tuple[Track, Placed]]]:
+    """Every box on each of these frames, signed or not, by ascending frame."""
+    found: dict[int, list[tuple[Track, Placed]]] = {frame: [] for frame in sorted(frames)}
+    if wanted := list(found):
+        tracks = list(in_full(tracks_on(video_id=video_id, frames=wanted)).order_by("pk"))
+        for track, boxes in zip(tracks, boxes_of([each.state for each in tracks], wanted), strict=True):
+            for placed in boxes:
+                found[placed.frame].append((track, placed))
+    return found
+
+
+def training_frames(*, project: Project, video: Video) -> dict[int, list[tuple[Track, Placed]]]:
+    """The frames that a version may learn from, empty ones included: signed, as is every track on them."""
+    statements = dict(
+        signed_statements(project=project).filter(video=video).values_list("frame", "statement")
+    )
+    signed = set(signed_tracks(project=project).filter(video=video).values_list("pk", flat=True))
+    return {
+        frame: found
+        for frame, found in boxes_by_frame(video_id=video.pk, frames=statements).items()
+        if all(track.pk in signed for track, _ in found)
+        # Restoring a class can bring boxes back to a frame that was called empty without them.
+        and not (found and statements[frame] == Statement.EMPTY)
+    }
+
+
+def backlog(projects: Sequence[Project]) -> Counter[int]:
+    """The unsigned tracks and frames of each project."""
+    counts: Counter[int] = Counter()
+    for rows in (live_tracks(), live_statements()):
+        counts.update(
+            dict(rows.filter(UNSIGNED, project__in=projects).values_list("project").annotate(Count("pk")))
+        )
+    return counts
