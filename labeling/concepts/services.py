@@ -157,6 +157,7 @@ def save_guideline(
     return review.save_guideline(
         project_id=concept.project_id,
         topic=concept.topic,
+        title=f"“{concept.name}”",
         based_on=based_on,
         text=text,
         rules=rules,

@@ -84,7 +84,14 @@ def current_guideline(topic: str) -> Guideline | None:
 
 
 def save_guideline(
-    *, project_id: int, topic: str, based_on: int, text: str, rules: list[dict[str, Any]], author: User
+    *,
+    project_id: int,
+    topic: str,
+    title: str,
+    based_on: int,
+    text: str,
+    rules: list[dict[str, Any]],
+    author: User,
 ) -> Guideline:
     """Add a version. The caller holds a lock on the topic."""
     current = current_guideline(topic)
@@ -93,7 +100,9 @@ def save_guideline(
     if based_on != (current.number if current else 0):
         raise Conflict("stale", "Someone has changed the guidelines since you loaded them.")
     audit.record(
-        "guideline.saved", f"Saved version {based_on + 1} of the guidelines of {topic}", project_id=project_id
+        "guideline.saved",
+        f"Saved version {based_on + 1} of the guidelines for {title}",
+        project_id=project_id,
     )
     return Guideline.objects.create(
         project_id=project_id, topic=topic, number=based_on + 1, text=text, rules=rules, author=author

@@ -69,7 +69,9 @@ def set_deleted(*, object_class: ObjectClass, deleted: bool) -> None:
 
 def save_guideline(*, project: Project, author: User, **version: Any) -> Guideline:
     lock_project(project.pk)
-    return review.save_guideline(project_id=project.pk, topic=project.boxes_topic, author=author, **version)
+    return review.save_guideline(
+        project_id=project.pk, topic=project.boxes_topic, title="boxes", author=author, **version
+    )
 
 
 def ensure_classes(
