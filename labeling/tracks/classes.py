@@ -23,8 +23,7 @@ MAX_VALUES = 200
 # Okabe and Ito's colours, which colour-blind people can tell apart.
 COLORS = ("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2")
 FIRST_RULE = (
-    "Box an object that is partly out of frame only while at least half of it shows, "
-    "and end its box at the picture's edge."
+    "Box an object that is partly out of frame for as long as it can be recognised, up to the picture's edge."
 )
 Attribute = dict[str, Any]
 
