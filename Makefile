@@ -5,18 +5,24 @@ WEB_APP := va_project/webapp/index.html
 FRONTEND := $(shell find frontend -name node_modules -prune -o -type f ! -name openapi.json ! -name schema.d.ts -print)
 # Runs a command with a Node.js on PATH: the system's if it is new enough, or else one from conda-forge.
 NODE := "$(BIN)/python" "$(CURDIR)/infra/tools.py" node
+# Every service and every `va` command would compile the project afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test pytest lint constraints
+.PHONY: run test pytest chromium lint constraints
 
 run: .venv/installed $(WEB_APP)
 	@exec "$(BIN)/va" up $(if $(VIDEOS),"$(patsubst ~/%,$(HOME)/%,$(VIDEOS))",--demo) $(if $(PORT),--port $(PORT))
 
 # The checks run beside the tests, which spend much of their time waiting for services.
-test: .venv/installed-dev frontend/node_modules/.package-lock.json
-	$(MAKE) --jobs=2 --keep-going --no-print-directory lint pytest
+test:
+	$(MAKE) --jobs=2 --keep-going --no-print-directory chromium pytest lint
 
-pytest: .venv/installed-dev $(WEB_APP)
-	"$(BIN)/python" infra/tools.py browser "$(BIN)/pytest" --numprocesses=2 --dist=loadfile
+# Files are taken in order, so that the quick tests of the algorithms come last and fill the gaps.
+pytest: .venv/installed-dev $(WEB_APP) chromium
+	"$(BIN)/python" infra/tools.py browser "$(BIN)/pytest" --numprocesses=3 --dist=loadfile --no-loadscope-reorder
+
+chromium:
+	$(PYTHON) infra/tools.py debian_chromium
 
 lint: .venv/installed-dev frontend/node_modules/.package-lock.json
 	"$(BIN)/ruff" check

@@ -1,6 +1,6 @@
 """Run a command with a build tool at hand, installing the tool first if the machine lacks it.
 
-python infra/tools.py node|browser COMMAND...
+python infra/tools.py node|debian_chromium|browser [COMMAND...]
 """
 
 import asyncio
@@ -30,20 +30,23 @@ def node() -> None:
     os.environ["PATH"] = f"{NODE_PREFIX / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 
-def browser() -> None:
-    """The tests use the Chromium on PATH, or else Playwright's own."""
-    if shutil.which("chromium"):
-        return
-    if os.geteuid() == 0 and Path("/etc/debian_version").exists():
+def debian_chromium() -> None:
+    """Needs no Python package, so it can run while those are installed."""
+    if not shutil.which("chromium") and os.geteuid() == 0 and Path("/etc/debian_version").exists():
         subprocess.run(["apt-get", "update", "-qq"], check=True)
         subprocess.run(
             ["apt-get", "install", "-y", "-qq", "chromium"],
             env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
         )
+
+
+def browser() -> None:
+    """The tests use the Chromium on PATH, or else Playwright's own."""
     if not shutil.which("chromium"):
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
 
 
 if __name__ == "__main__":
-    {"node": node, "browser": browser}[sys.argv[1]]()
-    os.execvp(sys.argv[2], sys.argv[2:])
+    {"node": node, "debian_chromium": debian_chromium, "browser": browser}[sys.argv[1]]()
+    if sys.argv[2:]:
+        os.execvp(sys.argv[2], sys.argv[2:])
