@@ -1,8 +1,9 @@
-"""A concept's draft, fitted when it is first needed after a change and kept until the next."""
+"""A concept's draft, fitted after a change and kept until the next."""
 
+from collections.abc import Callable
 from dataclasses import asdict
-from functools import cached_property
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from labeling.concepts.models import Answer, Concept, Label
 from workers import learning
 from workers.tasks import memory
 from workers.tasks.runner import call
+
+T = TypeVar("T")
 
 
 def examples_from(space: Space, rows: list[tuple[int, bool, int, float]]) -> learning.Examples:
@@ -21,9 +24,14 @@ def examples_from(space: Space, rows: list[tuple[int, bool, int, float]]) -> lea
     return learning.Examples(ordinals, vectors, table[:, 1] > 0, table[:, 2].astype(np.int64), table[:, 3])
 
 
+def _once(method: Callable[["Workspace"], T]) -> Callable[["Workspace"], T]:
+    """A second thread waits for the first one's result. `cached_property` would repeat it, or block all concepts."""
+    return wraps(method)(lambda self: self.results.get(method.__name__, None, lambda: method(self)))
+
+
 class Workspace:
     def __init__(self, concept: Concept, space: Space) -> None:
-        self.serial = concept.serial
+        self.serial, self.results = concept.serial, memory.Latest[Any](3)
         self.texts = [
             memory.text_vectors(space, each) for each in (concept.positive_phrases, concept.negative_phrases)
         ]
@@ -40,11 +48,11 @@ class Workspace:
         ]
         self.examples = examples_from(space, decided)  # type: ignore[arg-type]
 
-    @cached_property
+    @_once
     def draft(self) -> learning.Draft:
         return learning.Draft(self.matrix, self.catalog, self.alive, self.examples, *self.texts)
 
-    @cached_property
+    @_once
     def assessment(self) -> dict[str, Any]:
         quality = learning.quality(self.catalog, self.examples, *self.texts)
         return {
@@ -52,7 +60,7 @@ class Workspace:
             "diversity": asdict(learning.diversity(self.catalog, self.examples)),
         }
 
-    @cached_property
+    @_once
     def doubts(self) -> list[tuple[int, float]]:
         doubts = learning.doubts(self.catalog, self.examples, *self.texts)
         return list(zip(self.examples.ordinals.tolist(), doubts.tolist(), strict=True))
@@ -70,24 +78,29 @@ def _workspace(concept_id: int) -> Workspace:
 
 
 @call
+def fit_draft(concept_id: int) -> None:
+    _workspace(concept_id).draft()
+
+
+@call
 def feed(concept_id: int, name: str, limit: int, exclude: list[int], seed: int) -> dict[str, Any]:
     workspace = _workspace(concept_id)
     closed = np.array(exclude + workspace.skipped, np.int64)
-    ordinals, scores = workspace.draft.feed(name, limit=limit, exclude=closed, seed=seed)
+    ordinals, scores = workspace.draft().feed(name, limit=limit, exclude=closed, seed=seed)
     draft = {
         "labels": len(workspace.examples),
         "serial": workspace.serial,
-        "threshold": workspace.draft.head.threshold,
+        "threshold": workspace.draft().head.threshold,
     }
     return {"ordinals": ordinals.tolist(), "scores": scores.tolist(), "draft": draft}
 
 
 @call
 def assess(concept_id: int) -> dict[str, Any]:
-    return _workspace(concept_id).assessment
+    return _workspace(concept_id).assessment()
 
 
 @call
 def doubts(concept_id: int) -> list[tuple[int, float]]:
     """Each labelled ordinal with the chance that its label is wrong."""
-    return _workspace(concept_id).doubts
+    return _workspace(concept_id).doubts()
