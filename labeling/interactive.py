@@ -5,7 +5,6 @@ from typing import Any
 from celery import current_app
 from celery.exceptions import TimeoutError as NoReply
 from django.conf import settings
-from django.db import transaction
 
 from labeling.errors import Refusal, Unavailable
 from labeling.organizations.tenancy import current_organization
@@ -25,12 +24,3 @@ def call(task: str, **arguments: Any) -> Any:
     if "refusal" in reply:
         raise Refusal(**reply["refusal"])
     return reply["value"]
-
-
-def prepare(task: str, **arguments: Any) -> None:
-    """Once this transaction commits, have a worker get ready for a call that is likely to follow."""
-    options: Any = {"args": [current_organization()], "kwargs": arguments, "queue": "interactive"}
-    transaction.on_commit(
-        lambda: current_app.send_task(task, **options, ignore_result=True, retry=False, expires=5),
-        robust=True,
-    )

@@ -1,4 +1,4 @@
-"""What to show an annotator next. A feed waits for the draft of the latest labels, so it is never behind."""
+"""What to show an annotator next. A worker fits the draft on demand, so a feed is never behind."""
 
 import secrets
 import time
@@ -6,24 +6,17 @@ from typing import Any
 
 from django.core.cache import cache
 from django.db import connection
-from django.dispatch import receiver
 
 from labeling import interactive
 from labeling.catalog.models import Clip, Project
 from labeling.catalog.selectors import clips_at
 from labeling.concepts.models import DECIDED, Concept
 from labeling.concepts.selectors import live_labels
-from labeling.events import labels_saved
 from labeling.organizations.models import User
 
 FEEDS = ("useful", "top_positive", "top_negative", "borderline", "random")
 # How long a clip that was handed to one annotator is kept from the others.
 HOLD_S = 600
-
-
-@receiver(labels_saved)
-def _refit(concept: Concept, **_: Any) -> None:
-    interactive.prepare("fit_draft", concept_id=concept.pk)
 
 
 def feed(

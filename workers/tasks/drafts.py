@@ -1,4 +1,4 @@
-"""A concept's draft, fitted after a change and kept until the next."""
+"""A concept's draft, fitted when it is first needed after a change and kept until the next."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -75,11 +75,6 @@ def _workspace(concept_id: int) -> Workspace:
     space.project = concept.project
     stamp = (concept.serial, space.pk, space.embedded, bytes(concept.project.removed))
     return _workspaces.get(concept_id, stamp, lambda: Workspace(concept, space))
-
-
-@call
-def fit_draft(concept_id: int) -> None:
-    _workspace(concept_id).draft()
 
 
 @call
