@@ -44,7 +44,9 @@ s3_region = "{settings.S3_REGION}"
 api_bind_addr = "{socket.gethostbyname(host)}:{layout.ports["s3"]}"
 """,
     )
-    supervisor.start(Service("garage", [*_command(home, programs), "server"], env={"RUST_LOG": "warn"}))
+    # It would wait ten seconds for idle connections, and what it has acknowledged is on disk already.
+    command = [*_command(home, programs), "server"]
+    supervisor.start(Service("garage", command, stop_within_s=2, env={"RUST_LOG": "warn"}))
 
 
 def provision(supervisor: Supervisor, home: Path, programs: Path, layout: Layout) -> None:
