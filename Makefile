@@ -19,7 +19,7 @@ test:
 
 # Files are taken in order, so that the quick tests of the algorithms come last and fill the gaps.
 pytest: .venv/installed-dev $(WEB_APP) chromium
-	"$(BIN)/python" infra/tools.py browser "$(BIN)/pytest" --numprocesses=3 --dist=loadfile --no-loadscope-reorder
+	"$(BIN)/python" infra/tools.py browser "$(BIN)/pytest" --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 chromium:
 	$(PYTHON) infra/tools.py debian_chromium
