@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import pkgutil
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
@@ -9,7 +10,8 @@ from pathlib import Path
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
-    parser.add_argument("name", choices=["editor", "learning", "ingest", "sampling", "scale", "tracking"])
+    modules = {module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])}
+    parser.add_argument("name", choices=sorted(modules - {"__main__", "environments", "figures"}))
     parser.add_argument("--data", type=Path, required=True, help="the evaluation data folder")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
     arguments = parser.parse_args()

@@ -34,8 +34,18 @@ def configure(host: str, port: int | None) -> Layout:
     return layout
 
 
+class AlreadyRunning(StartFailed):
+    pass
+
+
+def embedded_services() -> list[str]:
+    """Those that the operator has not named. Ask before the settings load, since they add the rest."""
+    return [name for name in packages.SPECS if name not in os.environ]
+
+
 @contextmanager
-def running(*, host: str, port: int | None, say: Callable[[str], None]) -> Iterator[Installation]:
+def stores(*, host: str, port: int | None, say: Callable[[str], None]) -> Iterator[tuple[Supervisor, Layout]]:
+    """Hold the home and run PostgreSQL, Redis and S3. What else the supervisor starts is stopped first."""
     # Others may pass through it but not list it: under root, PostgreSQL runs as another user.
     home().mkdir(mode=0o711, parents=True, exist_ok=True)
     os.environ |= {"VA_HOME": str(home()), "DJANGO_SETTINGS_MODULE": "va_project.settings"}
@@ -43,32 +53,25 @@ def running(*, host: str, port: int | None, say: Callable[[str], None]) -> Itera
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise StartFailed(f"Video Annotator is already running in {home()}.") from None
+            raise AlreadyRunning(f"Video Annotator is already running in {home()}.") from None
         supervisor = Supervisor(home())
         supervisor.end_leftovers()
         try:
-            yield _start(supervisor, host, port, say)
+            yield supervisor, _start_stores(supervisor, host, port, say)
         finally:
             supervisor.stop([{"web", *(worker.name for worker in application.workers(home()))}])
 
 
-def _start(supervisor: Supervisor, host: str, port: int | None, say: Callable[[str], None]) -> Installation:
-    embedded = [name for name in packages.SPECS if name not in os.environ]
+def _start_stores(supervisor: Supervisor, host: str, port: int | None, say: Callable[[str], None]) -> Layout:
+    embedded = embedded_services()
     layout = configure(host, port)
     django.setup()
-    # These need the settings that have just been written.
-    from labeling.jobs.claims import release_all
-    from labeling.organizations.tenancy import skips_policies
-    from va_project.embedded import first_owner, garage
+    # It needs the settings that have just been written.
+    from va_project.embedded import garage
 
-    if not (settings.WEB_APP / "index.html").exists():
-        raise StartFailed("The web app has not been built. In a checkout, `make run` builds it.")
     programs = packages.install(
         [spec for name in embedded for spec in packages.SPECS[name]], home() / "programs", say
     )
-    _fetch_encoder(say)
-    settings.VA_CACHE.mkdir(mode=0o700, parents=True, exist_ok=True)
-
     say("Starting the services")
     if "DATABASE_URL" in embedded:
         postgres.start(supervisor, home(), programs, layout)
@@ -79,13 +82,35 @@ def _start(supervisor: Supervisor, host: str, port: int | None, say: Callable[[s
         garage.provision(supervisor, home(), programs, layout)
     if "DATABASE_URL" in embedded:
         postgres.provision(supervisor, layout)
+    return layout
+
+
+@contextmanager
+def running(*, host: str, port: int | None, say: Callable[[str], None]) -> Iterator[Installation]:
+    alone = "DATABASE_URL" in embedded_services()
+    with stores(host=host, port=port, say=say) as (supervisor, layout):
+        yield _start(supervisor, layout, host, say, alone=alone)
+
+
+def _start(
+    supervisor: Supervisor, layout: Layout, host: str, say: Callable[[str], None], *, alone: bool
+) -> Installation:
+    """`alone`: no worker elsewhere can be using this database."""
+    from labeling.jobs.claims import release_all
+    from labeling.organizations.tenancy import skips_policies
+    from va_project.embedded import first_owner
+
+    if not (settings.WEB_APP / "index.html").exists():
+        raise StartFailed("The web app has not been built. In a checkout, `make run` builds it.")
     if skips_policies():
         raise StartFailed(
             "The role in DATABASE_URL skips row-level security, so organizations would see each other's data. "
             "Name an ordinary role there, and this one in DATABASE_MAINTENANCE_URL."
         )
+    _fetch_encoder(say)
+    settings.VA_CACHE.mkdir(mode=0o700, parents=True, exist_ok=True)
     call_command("migrate", database="maintenance", verbosity=0, skip_checks=True)
-    if "DATABASE_URL" in embedded:
+    if alone:
         release_all()
     url = f"http://{reachable(host)}:{layout.ports['web']}"
     password = first_owner.prepare(url)
