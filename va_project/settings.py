@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "labeling.review",
     "labeling.concepts",
     "labeling.tracks",
+    "labeling.masks",
     "labeling.exchange",
     "models_registry.drafts",
     "models_registry.versions",
@@ -199,6 +200,7 @@ VA_MAX_IMPORT_BYTES = env.int("VA_MAX_IMPORT_BYTES", 256 * 2**20)
 VA_MAX_IMPORT_BOXES = env.int("VA_MAX_IMPORT_BOXES", 1_000_000)
 VA_MAX_IMPORT_ZIP_BYTES = env.int("VA_MAX_IMPORT_ZIP_BYTES", 20 * 2**30)
 VA_MAX_IMPORT_FILES = env.int("VA_MAX_IMPORT_FILES", 200_000)
+VA_MAX_MASK_RUNS = env.int("VA_MAX_MASK_RUNS", 500_000)
 VA_EXPORT_HOURS = env.float("VA_EXPORT_HOURS", 24)
 VA_WEBHOOK_TIMEOUT_SECONDS = env.float("VA_WEBHOOK_TIMEOUT_SECONDS", 15)
 # Private networks that webhooks and buckets may be in.

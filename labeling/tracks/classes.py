@@ -114,6 +114,10 @@ def accepted(object_class: ObjectClass, attributes: Mapping[str, str]) -> dict[s
 
 def check_attributes(*, object_class: ObjectClass, state: State) -> None:
     for attributes in [state.attributes, *(keyframe.attributes for keyframe in state.keyframes)]:
-        if refused := sorted(attributes.keys() - accepted(object_class, attributes).keys()):
-            fault = f"has no attribute “{refused[0]}” with the value “{attributes[refused[0]]}”"
-            raise Refusal("bad_attribute", f"The class “{object_class.name}” {fault}.")
+        check_values(object_class, attributes)
+
+
+def check_values(object_class: ObjectClass, attributes: Mapping[str, str]) -> None:
+    if refused := sorted(attributes.keys() - accepted(object_class, attributes).keys()):
+        fault = f"has no attribute “{refused[0]}” with the value “{attributes[refused[0]]}”"
+        raise Refusal("bad_attribute", f"The class “{object_class.name}” {fault}.")

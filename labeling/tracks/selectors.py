@@ -8,11 +8,11 @@ from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast, Least
 
 from labeling.catalog.models import Project, Video
-from labeling.review.models import APPROVED, REJECTED, UNSIGNED
+from labeling.review.models import APPROVED, REJECTED, UNSIGNED, Annotation
 from labeling.tracks.boxes import Placed, boxes_of
 from labeling.tracks.models import FrameStatement, ObjectClass, Statement, Track
 
-A = TypeVar("A", Track, FrameStatement)
+A = TypeVar("A", bound=Annotation)
 STATUSES = {"unsigned": UNSIGNED, "approved": APPROVED, "rejected": REJECTED}
 
 
@@ -63,17 +63,17 @@ def _place(number: Combinable) -> ExpressionWrapper:
     return ExpressionWrapper(number, BigIntegerField())
 
 
-def _trusted(project: Project) -> Q:
+def trusted(project: Project) -> Q:
     return (APPROVED | UNSIGNED) if project.solo else APPROVED
 
 
 def signed_tracks(*, project: Project) -> QuerySet[Track]:
     """Those whose own check is done. Their boxes count on the frames of `training_frames`."""
-    return live_tracks().filter(_trusted(project), project=project, tracking=False)
+    return live_tracks().filter(trusted(project), project=project, tracking=False)
 
 
 def signed_statements(*, project: Project) -> QuerySet[FrameStatement]:
-    return live_statements().filter(_trusted(project), project=project)
+    return live_statements().filter(trusted(project), project=project)
 
 
 def boxes_by_frame(*, video_id: int, frames: Iterable[int]) -> dict[int, list[tuple[Track, Placed]]]:

@@ -8,7 +8,8 @@ from django.db.models import Count
 from labeling.catalog.models import Project, VideoStatus
 from labeling.catalog.selectors import live_videos
 from labeling.concepts.selectors import counts_by_concept, live_concepts
-from labeling.tracks.selectors import backlog
+from labeling.masks import selectors as masks
+from labeling.tracks import selectors as tracks
 from models_registry.monitoring.models import Watch
 from models_registry.versions.models import Deployment, VersionStatus
 
@@ -30,7 +31,7 @@ def overview(projects: list[Project]) -> list[dict[str, Any]]:
         live_videos().filter(project__in=projects).values_list("project", "status").annotate(Count("pk"))
     )
     videos = {(project, status): count for project, status, count in by_status}
-    unsigned = backlog(projects)
+    unsigned = tracks.backlog(projects) + masks.backlog(projects)
     rows: dict[int, list[dict[str, Any]]] = defaultdict(list)
     for concept in concepts:
         watch = watches.get(concept.pk)
