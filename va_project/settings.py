@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "models_registry.versions",
     "models_registry.scores",
     "models_registry.monitoring",
+    "models_registry.detectors",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -74,7 +74,7 @@ class Standing:
 
 
 def standing(project: Project, audit: Audit) -> Standing:
-    concept, alive = audit.version.deployment.concept, project.alive(audit.catalog_size)
+    concept, alive = audit.version.deployment.classified, project.alive(audit.catalog_size)
     drawn = [ordinal for ordinal in audit.ordinals if alive[ordinal]]
     labels = live_labels().filter(concept=concept, clip__ordinal__in=drawn).exclude(REJECTED)
     given = dict(labels.values_list("clip__ordinal", "answer"))
@@ -131,7 +131,7 @@ def calibrate(*, audit: Audit, user: User, precision: float | None) -> Version:
     if precision is not None:
         threshold_for(project=project, audit=audit, precision=precision)
     deployment = registry.lock_deployment(audited.deployment_id)
-    trusted = trusted_labels(concept=deployment.concept, project=project).filter(held_out=False)
+    trusted = trusted_labels(concept=deployment.classified, project=project).filter(held_out=False)
     unseen = list(trusted.exclude(revision__in=audited.revisions).values_list("revision", flat=True))
     inputs = classifiers.training_inputs(
         project=project, deployment=deployment, set_aside=unseen, like=audited
@@ -142,8 +142,8 @@ def calibrate(*, audit: Audit, user: User, precision: float | None) -> Version:
         **{name: getattr(audit, name) for name in ("strata", "first_ordinal", "catalog_size")},
     }
     inputs["settings"]["calibration"] = classifiers.with_current_answers(
-        project, deployment.concept, calibration
+        project, deployment.classified, calibration
     )
-    version, is_new = classifiers.version_from(deployment=deployment, inputs=inputs, user=user)
+    version, is_new = registry.version_from(deployment=deployment, inputs=inputs, user=user)
     classifiers.start_training([version] if is_new else [])
     return version

@@ -30,7 +30,7 @@ def judge(*, project: Project, old: Version, new: Version) -> evaluation.Compari
     """On the trusted labels that neither version has seen."""
     before, after = _both(old, new)
     seen = seen_subjects(old) | seen_subjects(new)
-    labels = trusted_labels(concept=new.deployment.concept, project=project).filter(
+    labels = trusted_labels(concept=new.deployment.classified, project=project).filter(
         clip__ordinal__lt=len(before)
     )
     rows = [

@@ -33,7 +33,7 @@ def corrections(*, project: Project, deployment: Deployment) -> int:
     """Trusted labels that are new or changed since the latest version was made."""
     latest = deployment.versions.order_by("-number")[0]
     known = set(latest.revisions) | set(latest.set_aside)
-    labels = trusted_labels(concept=deployment.concept, project=project).filter(held_out=False)
+    labels = trusted_labels(concept=deployment.classified, project=project).filter(held_out=False)
     return len(set(labels.values_list("revision", flat=True)) - known)
 
 
@@ -42,7 +42,7 @@ def consider(*, deployment_id: int, project_id: int) -> None:
         return
     project, deployment = lock_project(project_id), registry.lock_deployment(deployment_id)
     busy = deployment.wanted_id or deployment.versions.filter(status=VersionStatus.TRAINING).exists()
-    if deployment.live is None or deployment.concept.deleted_at or busy:
+    if deployment.live is None or deployment.classified.deleted_at or busy:
         return
     watch, _ = Watch.objects.get_or_create(deployment=deployment)
     watch.deployment = deployment
@@ -57,14 +57,14 @@ def consider(*, deployment_id: int, project_id: int) -> None:
 
 def _voided(project: Project, candidate: Version) -> bool:
     """Whether a label that it learned from has since been edited, rejected or left unsigned."""
-    trusted = trusted_labels(concept=candidate.deployment.concept, project=project)
+    trusted = trusted_labels(concept=candidate.deployment.classified, project=project)
     return not set(candidate.revisions) <= set(trusted.values_list("revision", flat=True))
 
 
 def _train(project: Project, deployment: Deployment, watch: Watch) -> None:
     assert deployment.live
     seen = comparison.seen_subjects(deployment.live)
-    labels = trusted_labels(concept=deployment.concept, project=project).filter(held_out=False)
+    labels = trusted_labels(concept=deployment.classified, project=project).filter(held_out=False)
     aside = [
         revision
         for revision, subject, video, start in labels.values_list(
@@ -105,7 +105,9 @@ def _judge(project: Project, deployment: Deployment, watch: Watch, candidate: Ve
 
 
 def _consider_soon(**which: Any) -> None:
-    watched = live_deployments().filter(live__isnull=False, project__retrain_after__gt=0, **which)
+    watched = live_deployments().filter(
+        concept__isnull=False, live__isnull=False, project__retrain_after__gt=0, **which
+    )
     for deployment, project in watched.values_list("pk", "project"):
         jobs.enqueue_once(CONSIDER, project_id=project, deployment=deployment)
 

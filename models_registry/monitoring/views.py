@@ -37,7 +37,7 @@ class ComparisonView(VersionRoutes):
             self.ready_version(),
             validated(serializers.AgainstSerializer, request.query_params)["against"],
         )
-        old = version_to_read(concept=new.deployment.concept, number=number)
+        old = version_to_read(concept=new.deployment.classified, number=number)
         return Response(comparison.describe(project=self.project, old=old, new=new))
 
 
@@ -46,7 +46,9 @@ class FlipsView(VersionRoutes):
     def get(self, request: Request, id: int) -> Response:
         """The clips that this version decides differently from the live one, its surest first."""
         new, query = self.ready_version(), validated(serializers.FlipQuerySerializer, request.query_params)
-        old = pinned_version(concept=new.deployment.concept, cursor=query["cursor"], number=query["against"])
+        old = pinned_version(
+            concept=new.deployment.classified, cursor=query["cursor"], number=query["against"]
+        )
         chosen = comparison.flipped(project=self.project, old=old, new=new, to=query["decision"])
         scores, others = blocks.read(new)[: len(chosen)], blocks.read(old)
         clips, following = ranking.page(
@@ -106,7 +108,7 @@ class AuditClipsView(AuditRoutes):
         items = [{"clip": clip, "score": None} for clip in audits.clips_to_ask(audit)]
         return Response(
             self.get_serializer(
-                {"results": with_labels(concept=audit.version.deployment.concept, items=items)}
+                {"results": with_labels(concept=audit.version.deployment.classified, items=items)}
             ).data
         )
 

@@ -63,7 +63,7 @@ def _batches(writing: Writing) -> Iterator[pa.RecordBatch]:
                 video_names.take(np.searchsorted(video_ids, videos)),
                 clips["start_s"][at],
                 clips["end_s"][at],
-                np.full(len(at), version.deployment.concept_id),
+                np.full(len(at), version.deployment.classified.pk),
                 pa.repeat(version.deployment.name, len(at)),
                 scores[at],
                 selectors.decisions(version, scores[at]),

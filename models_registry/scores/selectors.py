@@ -175,7 +175,7 @@ def _versions_of(project: Project, concept_ids: set[int], cursor: Cursor | None)
     if cursor:
         found = found.filter(number__in=cursor.versions.values()).order_by("deployment__concept")
     used = {
-        version.deployment.concept_id: version
+        version.deployment.classified.pk: version
         for version in found
         if not cursor or cursor.versions.get(str(version.deployment.concept_id)) == version.number
     }

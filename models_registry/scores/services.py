@@ -22,7 +22,7 @@ SCORE = jobs.JobKind("score_clips", Queue.BULK, priority=1)
 
 
 def _deployed(project_id: int) -> QuerySet[Version]:
-    return serving(Deployment.objects.filter(project=project_id))
+    return serving(Deployment.objects.filter(project=project_id, concept__isnull=False))
 
 
 def versions_to_score(space: Space) -> QuerySet[Version]:
@@ -53,7 +53,7 @@ def save_scores(*, version: Version, start: int, scores: NDArray[np.float32]) ->
     version.save(update_fields=["scored", "status"])
     if deployment.live_id == version.pk and len(new):
         registry.announce_version("scores.added", deployment, version, clips=len(new))
-    registry.go_live_if_scored(deployment=deployment, version=version)
+    registry.go_live_if_ready(deployment=deployment, version=version)
     version_scored.send(Version, version=version, first=first)
 
 
@@ -78,9 +78,9 @@ def _embed_for_older_versions(project: Project, **_: Any) -> None:
 
 @receiver(scores_needed)
 def _catch_up(version: Version, project: Project, **_: Any) -> None:
-    spaces.catch_up(project=project, space=version.space)
+    spaces.catch_up(project=project, space=version.scored_space)
     if version.threshold is not None:
-        request_scores(project_id=project.pk, space_id=version.space_id)
+        request_scores(project_id=project.pk, space_id=version.scored_space.pk)
 
 
 @receiver(job_stopped)

@@ -10,23 +10,16 @@ from labeling.catalog.models import Project
 from labeling.catalog.selectors import lock_project
 from labeling.concepts.models import Answer, Concept
 from labeling.concepts.selectors import counts_by_concept, trusted_labels
-from labeling.errors import Conflict, Refusal
+from labeling.errors import Refusal
 from labeling.events import job_stopped
 from labeling.jobs import services as jobs
 from labeling.jobs.models import Job, Queue
 from labeling.organizations.models import User
 from models_registry.versions import services
-from models_registry.versions.models import Deployment, Version, VersionStatus
+from models_registry.versions.models import Deployment, Version
 
 # A fit takes a fraction of a second where the draft's data is already in memory.
 TRAIN = jobs.JobKind("train_classifiers", Queue.INTERACTIVE)
-
-
-def deployment_of(concept: Concept) -> Deployment:
-    """Locked. The caller has locked the project."""
-    return services.lock_deployment(
-        Deployment.objects.get_or_create(project_id=concept.project_id, concept=concept)[0].pk
-    )
 
 
 def train(
@@ -39,17 +32,16 @@ def train(
     for concept in concepts:
         tally = counts[concept.pk]
         if tally["unsigned"] and not (project.solo or signed_only):
-            detail = f"“{concept.name}” has {tally['unsigned']} labels that no second person has signed off."
-            raise Conflict(
-                "unsigned_labels",
-                detail,
+            services.refuse_unsigned(
+                subject=f"“{concept.name}”",
+                what="labels",
                 unsigned=tally["unsigned"],
                 signed=tally["approved"],
                 concept=concept.pk,
             )
-        deployment = deployment_of(concept)
+        deployment = services.deployment_of(project_id=project.pk, concept=concept)
         inputs = training_inputs(project=project, deployment=deployment)
-        version, is_new = version_from(deployment=deployment, inputs=inputs, user=user)
+        version, is_new = services.version_from(deployment=deployment, inputs=inputs, user=user)
         if is_new:
             started.append(version)
         if deploy:
@@ -63,7 +55,7 @@ def training_inputs(
     *, project: Project, deployment: Deployment, set_aside: Collection[int] = (), like: Version | None = None
 ) -> dict[str, Any]:
     """What a version is made from: the trusted labels, and the phrases of the concept or of the version `like`."""
-    concept = deployment.concept
+    concept = deployment.classified
     labels = (
         trusted_labels(concept=concept, project=project)
         .filter(held_out=False)
@@ -101,17 +93,6 @@ def with_current_answers(
     drawn = [ordinal for stratum in calibration["strata"] for ordinal in stratum["ordinals"]]
     labels = trusted_labels(concept=concept, project=project).filter(clip__ordinal__in=drawn)
     return calibration | {"revisions": sorted(labels.values_list("revision", flat=True))}
-
-
-def version_from(*, deployment: Deployment, inputs: dict[str, Any], user: User) -> tuple[Version, bool]:
-    """A version with these inputs, and whether it is new: a repeated request adds none."""
-    last = deployment.versions.exclude(status=VersionStatus.FAILED).order_by("-number").first()
-    if last:
-        made_from = {key: getattr(last, key) for key in inputs}
-        made_from["settings"] = {key: last.settings[key] for key in inputs["settings"]}
-        if made_from == inputs:
-            return last, False
-    return services.add_version(deployment=deployment, created_by=user, **inputs), True
 
 
 def start_training(versions: Sequence[Version]) -> None:

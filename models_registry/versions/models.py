@@ -1,7 +1,8 @@
-"""Versions and deployments of any kind of model. What is particular to classifiers is in `classifiers`."""
+"""Versions and deployments of any kind of model: a concept's classifier, or a project's detector."""
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models import Q
 
 from labeling.catalog.models import Project, Space
 from labeling.concepts.models import Concept
@@ -12,7 +13,9 @@ class Deployment(TenantModel):
     """A line of versions, and the pointer to the one that clients are served."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    concept = models.OneToOneField(Concept, models.CASCADE, related_name="deployment")
+    concept = models.OneToOneField(
+        Concept, models.CASCADE, null=True, related_name="deployment", help_text="Null: the detector."
+    )
     live = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
     # Goes live once it has scored the first `wanted_through` ordinals.
     wanted = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
@@ -21,9 +24,25 @@ class Deployment(TenantModel):
         models.BigIntegerField(), default=list, help_text="Versions to roll back to; last is next."
     )
 
+    class Meta:
+        constraints = tenant_constraints(
+            models.UniqueConstraint("project", name="one_detector", condition=Q(concept=None))
+        )
+
     @property
     def name(self) -> str:
-        return self.concept.name
+        return self.concept.name if self.concept else "detector"
+
+    @property
+    def title(self) -> str:
+        """As a sentence names it."""
+        return f"“{self.name}”" if self.concept_id else "the detector"
+
+    @property
+    def classified(self) -> Concept:
+        """For code that deals with classifiers alone."""
+        assert self.concept is not None
+        return self.concept
 
 
 class VersionStatus(models.TextChoices):
@@ -44,13 +63,15 @@ class Version(TenantModel):
     created_at = models.DateTimeField(auto_now_add=True)
 
     # What it is made from.
-    space = models.ForeignKey(Space, models.CASCADE, related_name="+")
+    space = models.ForeignKey(Space, models.CASCADE, null=True, related_name="+", help_text="A classifier's.")
     revisions = ArrayField(models.BigIntegerField(), help_text="Those that it learned from.")
     set_aside = ArrayField(models.BigIntegerField(), default=list, help_text="Kept back to judge it by.")
     label_counts = models.JSONField()
     solo = models.BooleanField()
     settings = models.JSONField()
-    catalog_size = models.IntegerField(help_text="The ordinals that had been given out when it was made.")
+    catalog_size = models.IntegerField(
+        default=0, help_text="The ordinals that had been given out when it was made."
+    )
 
     # What training gave.
     threshold = models.FloatField(null=True)
@@ -61,6 +82,12 @@ class Version(TenantModel):
         constraints = tenant_constraints(
             models.UniqueConstraint("deployment", "number", name="version_number")
         )
+
+    @property
+    def scored_space(self) -> Space:
+        """For code that deals with classifiers alone."""
+        assert self.space is not None
+        return self.space
 
     @property
     def folder(self) -> str:

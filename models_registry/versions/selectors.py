@@ -10,12 +10,14 @@ LISTS = ("revisions", "set_aside")
 
 
 def live_deployments() -> QuerySet[Deployment]:
+    """Detectors too."""
     return Deployment.objects.filter(concept__deleted_at=None)
 
 
 def versions() -> QuerySet[Version]:
+    """Those of concepts."""
     return (
-        Version.objects.filter(deployment__concept__deleted_at=None)
+        Version.objects.filter(deployment__concept__isnull=False, deployment__concept__deleted_at=None)
         .select_related("deployment__concept")
         .defer(*LISTS)
     )

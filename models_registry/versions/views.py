@@ -83,7 +83,9 @@ class RollbackView(UnderConcept):
         expected = validated(serializers.RollbackSerializer, request.data).get("live")
         project = lock_project(self.project.pk)
         version = services.roll_back(
-            project=project, deployment=classifiers.deployment_of(self.concept), expected=expected
+            project=project,
+            deployment=services.deployment_of(project_id=project.pk, concept=self.concept),
+            expected=expected,
         )
         return Response(self.get_serializer(version).data, 202)
 

@@ -50,16 +50,16 @@ def _examples(version: Version) -> learning.Examples:
     rows = [
         (clip.ordinal, yes, clip.video_id, clip.start_s) for clip, yes in _answers(version.revisions).items()
     ]
-    if any(row[0] >= version.space.embedded for row in rows):
+    if any(row[0] >= version.scored_space.embedded for row in rows):
         raise JobFailed("Some labelled clips are still being embedded. Try again shortly.")
-    return examples_from(version.space, rows)
+    return examples_from(version.scored_space, rows)
 
 
 def _fit(version: Version, inputs: Inputs) -> learning.Head:
     head = learning.fit(inputs.catalog, inputs.examples, inputs.positive, inputs.negative)
     if (calibration := version.settings["calibration"]) is None:
         return head
-    space, strata = version.space, [evaluation.Stratum(**each) for each in calibration["strata"]]
+    space, strata = version.scored_space, [evaluation.Stratum(**each) for each in calibration["strata"]]
     answers = {clip.ordinal: yes for clip, yes in _answers(calibration["revisions"]).items()}
     matrix = memory.matrix_of(space)
     sample = matrix.rows(np.array(list(answers)))
@@ -91,7 +91,7 @@ def _store_catalog(folder: str, content: bytes) -> str:
 
 
 def _train(version: Version) -> None:
-    space = version.space
+    space = version.scored_space
     positive, negative = (
         memory.text_vectors(space, version.settings[key]) for key in ("phrases", "negative_phrases")
     )
@@ -125,7 +125,7 @@ def train_classifiers(claim: Claim, versions: list[int]) -> None:
         for pk, message in failures.items():
             registry.fail(version_ids=[pk], error=message)
         Version.objects.bulk_update(trained, ["settings", "threshold", "quality"])
-        for space in {version.space for version in trained}:
+        for space in {version.scored_space for version in trained}:
             scoring.request_scores(project_id=space.project_id, space_id=space.pk)
 
 
