@@ -1,0 +1,235 @@
+"""The online linker. Inside it, lengths are in picture diagonals, so a camera may change its resolution."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Self
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from workers.detection.linking import motion
+from workers.detection.linking.pacing import Pace, needed_interval
+from workers.detection.linking.trail import VOTING_S, Pair, Trail, Zones, pair
+from workers.detection.linking.votes import Sighting, Thing
+from workers.detection.records import Detection
+from workers.tracking.boxes import Floats, overlap
+
+MAX_DETECTIONS = 300  # the strongest of a frame are linked
+MAX_TRAILS = 2 * MAX_DETECTIONS
+SAME_OBJECT_OVERLAP = 0.7
+WHOLE = 0.85  # of its class's usual size: a box at the edge that is smaller shows only a part
+UNKNOWN_SPEED = 0.3  # diagonals a second
+LEARNING_RATE = 0.1
+CLOSE_S = 0.35  # frames this close together measure a speed that nothing was known of
+
+
+@dataclass(frozen=True)
+class Step:
+    objects: list[int | None] = field(default_factory=list)  # of each detection; None if it is not accepted
+    counted: list[Thing] = field(default_factory=list)  # each object once
+    settled: list[Thing] = field(default_factory=list)  # its class is sure, and it has news
+    ended: list[Thing] = field(default_factory=list)
+
+
+@dataclass
+class Linker:
+    time_s: float | None = None
+    next_id: int = 1
+    trails: list[Trail] = field(default_factory=list)
+    flow: Pair = (0, 0)  # the velocity that a new object is expected to have
+    usual_flow: Pair | None = None  # the same, while things move
+    variety: float = 1  # the variance of velocities round the flow, in sizes a second
+    usual_sizes: dict[str, Pair] = field(default_factory=dict)
+    pace: Pace = field(default_factory=Pace)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        return _adapter(cls).validate_json(text)
+
+    def to_json(self) -> str:
+        return _adapter(type(self)).dump_json(self).decode()
+
+    @property
+    def interval_s(self) -> float:
+        """The time that the camera should leave between frames."""
+        return self.pace.interval_s(self.time_s or 0)
+
+    def step(
+        self,
+        time_s: float,
+        detections: Sequence[Detection],
+        *,
+        size: tuple[int, int],
+        zones: Zones | None = None,
+        frame: int = 0,
+    ) -> Step:
+        """`zones` are polygons in fractions of the picture. `frame` comes back in the best sightings."""
+        if self.time_s is not None and time_s <= self.time_s:
+            raise ValueError("Frames must be linked in the order of their times.")
+        elapsed_s, self.time_s = 1.0 if self.time_s is None else time_s - self.time_s, time_s
+        picture = np.array(size) / np.hypot(*size)
+        boxes = np.array([detection.box for detection in detections], float).reshape(-1, 4)
+        boxes[:, 2:] = boxes[:, 2:].clip(1)
+        stands_for = _distinct(boxes, detections)
+        kept = sorted(set(stands_for.values()))
+        corners = np.hstack([boxes[kept, :2], boxes[kept, :2] + boxes[kept, 2:]]) / np.hypot(*size)
+        names = np.array([detections[index].name for index in kept], str)
+        self._learn_sizes(corners, names, picture)
+        ids = {}
+        for index, (trail, move, waited_s) in zip(
+            kept, self._follow(time_s, elapsed_s, corners, names, picture), strict=True
+        ):
+            detection, ids[index] = detections[index], trail.id
+            # Sightings from one place and moment share their mistakes, so they share one vote.
+            weight = min(1, float(np.hypot(*move)) / trail.scale + waited_s / VOTING_S)
+            sighting = Sighting(
+                frame, time_s, (*pair(boxes[index]), *pair(boxes[index, 2:])), detection.score
+            )
+            trail.votes.add(
+                detection, sighting, weight=weight, whole=self._is_whole(trail, detection, picture)
+            )
+            trail.visit(zones or {}, move, picture)
+        step = Step([ids.get(stands_for.get(index, -1)) for index in range(len(detections))])
+        self.trails.sort(key=lambda trail: trail.misses)
+        for rank, trail in enumerate(list(self.trails)):
+            left = trail.has_left(picture)
+            self._report(trail, step, ended=left or trail.is_lost(time_s) or rank >= MAX_TRAILS, left=left)
+        return step
+
+    def finish(self) -> Step:
+        """Ends every object, as at the end of a video."""
+        step = Step()
+        for trail in list(self.trails):
+            self._report(trail, step, ended=True, left=not trail.misses)
+        return step
+
+    def _follow(
+        self, time_s: float, elapsed_s: float, boxes: Floats, names: np.ndarray, picture: Floats
+    ) -> list[tuple[Trail, Floats, float]]:
+        """Each box's trail, with how far it has moved and for how long it was not seen."""
+        expected = self._expected(time_s, elapsed_s)
+        usual = np.array(self.usual_flow or (0, 0))
+        tolerance = 0.25 * np.hypot(*usual) + 0.02 if self.usual_flow else UNKNOWN_SPEED
+        flow = motion.Flow(np.array(self.flow) * elapsed_s, usual * elapsed_s, tolerance * elapsed_s + 0.005)
+        matching = motion.match(expected, boxes, names, flow, picture)
+        change = matching.shift / elapsed_s
+        self.flow = pair(self.flow + change)
+        for trail, travel in zip(self.trails, expected.travel + matching.shift, strict=True):
+            trail.velocity, trail.travel = pair(trail.velocity + change), pair(travel)
+            trail.misses, trail.all_misses = trail.misses + 1, trail.all_misses + 1
+        found = {}
+        for row, column, move, rested in zip(
+            matching.objects, matching.detections, matching.moves, matching.rested, strict=True
+        ):
+            trail = self.trails[row]
+            found[column] = trail, move, time_s - trail.last_s
+            if rested:
+                trail.velocity, trail.travel = (0, 0), (0, 0)
+            trail.all_misses -= 1
+            trail.see(time_s, boxes[column], move - trail.travel, picture)
+        followed = [trail for trail, _, _ in found.values()]
+        if not matching.doubtful and (self.usual_flow or elapsed_s < CLOSE_S):
+            self._learn_motion(time_s, followed, picture)
+        unexplained = len(boxes) > len(found) and elapsed_s > CLOSE_S and not self.pace.needs_s
+        if matching.doubtful or unexplained:
+            self.pace.probe(time_s)
+        for column in sorted(set(range(len(boxes))) - found.keys()):
+            found[column] = self._begin(time_s, boxes[column]), np.zeros(2), VOTING_S
+        return [found[column] for column in range(len(boxes))]
+
+    def _expected(self, time_s: float, elapsed_s: float) -> motion.Expected:
+        def column(values: list, *shape: int) -> np.ndarray:
+            return np.array(values).reshape(-1, *shape)
+
+        trails = self.trails
+        velocities = column([trail.velocity for trail in trails], 2)
+        spread = column([np.sqrt(trail.variance_at(time_s)) * (time_s - trail.last_s) for trail in trails])
+        return motion.Expected(
+            boxes=column([trail.box for trail in trails], 4),
+            sizes=column([trail.size for trail in trails], 2),
+            names=column([trail.votes.name for trail in trails]).astype(str),
+            travel=column([trail.travel for trail in trails], 2) + velocities * elapsed_s,
+            spread=np.hypot(spread, motion.CLOCK_NOISE_S * np.linalg.norm(velocities, axis=1)),
+            rest_cost=column([0.5 if t.slow else 4 if t.sightings == 1 else np.inf for t in trails]),
+            trust=column([(0.5 if t.sightings == 1 else 1) / (1 + t.misses) for t in trails]),
+        )
+
+    def _begin(self, time_s: float, box: Floats) -> Trail:
+        size = box[2:] - box[:2]
+        variance = self.variety * float(size.prod())
+        trail = Trail(
+            self.next_id, (*pair(box), *pair(box[2:])), pair(size), self.flow, variance, time_s, time_s
+        )
+        self.next_id += 1
+        self.trails.append(trail)
+        return trail
+
+    def _learn_motion(self, time_s: float, followed: list[Trail], picture: Floats) -> None:
+        moving = [trail for trail in followed if not trail.slow]
+        if not moving:
+            if followed:
+                self.flow = (0, 0)
+            return
+        velocities = np.array([trail.velocity for trail in moving])
+        self.flow = pair(np.median(velocities, axis=0))
+        sure = [trail for trail in moving if trail.sightings > 2]
+        if len(moving) < 2 and not sure:
+            return
+        usual = np.array(self.usual_flow or self.flow)
+        self.usual_flow = pair(usual + LEARNING_RATE * (self.flow - usual))
+        sizes = np.array([trail.size for trail in moving])
+        variety = (((velocities - self.usual_flow) ** 2).sum(axis=1) / sizes.prod(axis=1)).mean()
+        if len(moving) > 1:
+            variety = (((velocities - self.flow) ** 2).sum(axis=1) / sizes.prod(axis=1)).mean()
+        self.variety += LEARNING_RATE * (float(variety) - self.variety)
+        centres = np.array([trail.centre(picture) for trail in moving])
+        self.pace.need(time_s, needed_interval(centres, sizes, velocities, picture))
+
+    def _learn_sizes(self, boxes: Floats, names: np.ndarray, picture: Floats) -> None:
+        clear = ~np.logical_or(*motion.cut_sides(boxes, picture)).any(axis=1)
+        for name, size in zip(names[clear].tolist(), boxes[clear, 2:] - boxes[clear, :2], strict=True):
+            usual = np.array(self.usual_sizes.get(name, size))
+            self.usual_sizes[name] = pair(usual + LEARNING_RATE * (size - usual))
+
+    def _is_whole(self, trail: Trail, detection: Detection, picture: Floats) -> bool:
+        box, known = np.array(trail.box), self.usual_sizes
+        usual = known.get(detection.name) or np.max([trail.size, *known.values()], axis=0)
+        short = box[2:] - box[:2] < WHOLE * np.maximum(usual, trail.size)
+        return not (short & np.logical_or(*motion.cut_sides(box, picture))).any()
+
+    def _report(self, trail: Trail, step: Step, *, ended: bool, left: bool) -> None:
+        if ended:
+            self.trails.remove(trail)
+        due = ended or (not trail.misses and trail.last_s - trail.first_s >= VOTING_S)
+        if not (due and (trail.counted or trail.is_real(left=left))):
+            return
+        trail.votes.settle(last_chance=ended)
+        thing, sure = trail.thing(), trail.votes.classes.settled is not None
+        if not trail.counted and (sure or ended):
+            trail.counted = True
+            step.counted.append(thing)
+        if sure and (news := repr((thing.name, thing.attributes, trail.zones))) != trail.reported:
+            trail.reported = news
+            step.settled.append(thing)
+        if ended:
+            step.ended.append(thing)
+
+
+def _distinct(boxes: Floats, detections: Sequence[Detection]) -> dict[int, int]:
+    """For each detection that is to be linked, the strongest detection of the same object."""
+    kept: list[int] = []
+    stands_for = {}
+    accepted = [index for index, detection in enumerate(detections) if detection.accepted]
+    for index in sorted(accepted, key=lambda index: -detections[index].score)[:MAX_DETECTIONS]:
+        shared = overlap(boxes[kept], boxes[index])
+        if kept and shared.max() > SAME_OBJECT_OVERLAP:
+            stands_for[index] = kept[shared.argmax()]
+        else:
+            kept.append(stands_for.setdefault(index, index))
+    return stands_for
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter:
+    return TypeAdapter(kind)
