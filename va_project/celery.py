@@ -1,9 +1,12 @@
 """The Celery app. Workers load the tasks; the web process sends them by name."""
 
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
+
+from va_project.serving import preflight
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "va_project.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
@@ -20,8 +23,16 @@ app.conf.update(
     worker_hijack_root_logger=False,
     # Keeps each process's connection pool open between tasks.
     CELERY_DB_REUSE_MAX=10**9,
+    # In memory: the schedule needs no file.
+    beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
         "sweep": {"task": "sweep", "schedule": 3.0, "options": {"queue": "interactive", "expires": 3}},
     },
 )
 app.set_default()
+
+
+@signals.worker_init.connect
+@signals.beat_init.connect
+def _refuse_unless_fit(**_: Any) -> None:
+    preflight.require(migrated=True)

@@ -2,6 +2,7 @@
 
 from ipaddress import ip_network
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
@@ -14,8 +15,18 @@ env = environ.Env()
 if services_file().exists():
     env.read_env(services_file())
 
+# No process serves without these. The settings load all the same, for commands such as writing the schema.
+UNSET_VARIABLES = [
+    name
+    for name in ("VA_SECRET_KEY", "DATABASE_URL", "REDIS_URL", "S3_ACCESS_KEY_ID", "S3_SECRET_ACCESS_KEY")
+    if not env.str(name, "")
+]
+
 SECRET_KEY = env.str("VA_SECRET_KEY", "")
+VA_PUBLIC_URL = env.str("VA_PUBLIC_URL", "")
+_public = urlsplit(VA_PUBLIC_URL)
 ALLOWED_HOSTS = env.list("VA_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+ALLOWED_HOSTS += [_public.hostname] if _public.hostname else []
 ROOT_URLCONF = "va_project.urls"
 AUTH_USER_MODEL = "organizations.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -40,6 +51,7 @@ INSTALLED_APPS = [
     "django_filters",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "va_project",
     "labeling.organizations",
     "labeling.jobs",
     "labeling.catalog",
@@ -74,7 +86,7 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/assets/"
 
 # The default reaches no server. It lets commands that need none, such as writing the schema, run anywhere.
-DATABASE_URL = env.str("DATABASE_URL", "postgres:///va?host=/dev/null")
+DATABASE_URL = env.str("DATABASE_URL", "") or "postgres:///va?host=/dev/null"
 DATABASES = {
     "default": {
         **env.db_url_config(DATABASE_URL),
@@ -85,7 +97,7 @@ DATABASES = {
         },
     },
     # Owns the tables and may skip row-level security: for migrations alone.
-    "maintenance": env.db_url_config(env.str("DATABASE_MAINTENANCE_URL", DATABASE_URL)),
+    "maintenance": env.db_url_config(env.str("DATABASE_MAINTENANCE_URL", "") or DATABASE_URL),
 }
 
 REDIS_URL = env.str("REDIS_URL", "redis://127.0.0.1:6379/0")
@@ -99,11 +111,15 @@ S3_REGION = env.str("S3_REGION", "us-east-1")
 S3_ACCESS_KEY_ID = env.str("S3_ACCESS_KEY_ID", "")
 S3_SECRET_ACCESS_KEY = env.str("S3_SECRET_ACCESS_KEY", "")
 
-VA_PUBLIC_URL = env.str("VA_PUBLIC_URL", "")
-if VA_PUBLIC_URL.startswith("https://"):
+if _public.scheme == "https":
     # TLS ends at a proxy, which must set this header itself.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, _public.netloc
+    # Clients beside the server have no proxy in between, and a redirect cannot unsend a token.
+    SECURE_REDIRECT_EXEMPT = ["^api/"]
+    SECURE_HSTS_SECONDS = env.int("VA_HSTS_SECONDS", 365 * 24 * 3600)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 VA_EMAIL_URL = env.str("VA_EMAIL_URL", "")
 if VA_EMAIL_URL:
@@ -206,5 +222,6 @@ VA_EXPORT_HOURS = env.float("VA_EXPORT_HOURS", 24)
 VA_WEBHOOK_TIMEOUT_SECONDS = env.float("VA_WEBHOOK_TIMEOUT_SECONDS", 15)
 # Private networks that webhooks and buckets may be in.
 VA_ALLOWED_NETWORKS = [ip_network(each.strip()) for each in env.list("VA_ALLOWED_NETWORKS", default=[])]
+VA_STOP_GRACE_SECONDS = env.float("VA_STOP_GRACE_SECONDS", 20)
 VA_UNDO_DAYS = env.float("VA_UNDO_DAYS", 7)
 VA_INTERACTIVE_TIMEOUT_SECONDS = env.float("VA_INTERACTIVE_TIMEOUT_SECONDS", 60)

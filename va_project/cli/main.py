@@ -9,17 +9,18 @@ from typing import Annotated, Literal
 
 import typer
 
-from va_project.cli import exchange
+from va_project.cli import exchange, operator, serve
 from va_project.cli.client import Client, Failure
-from va_project.cli.output import say, show
+from va_project.cli.output import AsJson, say, show
 
 app = typer.Typer(
     help="Video Annotator.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
 app.add_typer(exchange.commands)
+app.add_typer(operator.commands)
+app.add_typer(serve.commands, name="serve", rich_help_panel=operator.PANEL)
 
 Project = Annotated[str, typer.Option(help="The project's name.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 PLACE = ["clip_id", "video_id", "video", "start_s", "end_s"]
 
 
@@ -53,14 +54,6 @@ def status(wait: Annotated[float, typer.Option(help="Keep asking for this many s
             if time.monotonic() >= deadline:
                 raise
         time.sleep(0.25)
-
-
-@app.command()
-def reset_link(email: str) -> None:
-    """Print a link that sets a new password for any account. Run it on the server."""
-    from va_project.cli.operator import reset_link
-
-    print(reset_link(email))
 
 
 @app.command()

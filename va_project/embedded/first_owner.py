@@ -4,9 +4,9 @@ import json
 import secrets
 
 from labeling.organizations import services
-from labeling.organizations.models import Member, Role, User
-from labeling.organizations.tenancy import scope
+from labeling.organizations.models import Member, User
 from va_project.home import client_file, write_private
+from va_project.serving import owners
 
 EMAIL = "owner@localhost"
 
@@ -26,9 +26,6 @@ def prepare(url: str) -> str | None:
         member = Member.objects.filter(user=owner).first() or services.create_organization(
             name="My organization", owner=owner
         )
-        with scope(member.organization_id):
-            saved["token"] = services.create_token(
-                member=member, name="Command line on the server", role=Role.OWNER
-            ).secret
+        saved["token"] = owners.server_token(member)
     write_private(client_file(), json.dumps(saved | {"url": url}))
     return saved.get("password")

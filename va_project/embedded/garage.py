@@ -4,16 +4,13 @@ import json
 import socket
 import subprocess
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 
-from labeling import storage
 from va_project.embedded.layout import LOOPBACK, Layout
 from va_project.embedded.processes import Service, StartFailed, Supervisor
 from va_project.home import write_private
-
-ABANDONED_UPLOAD_DAYS = 7
+from va_project.serving import preparation
 
 
 def _command(home: Path, programs: Path) -> list[str]:
@@ -72,20 +69,4 @@ def provision(supervisor: Supervisor, home: Path, programs: Path, layout: Layout
     if garage("bucket", "info", settings.S3_BUCKET).returncode:
         must("bucket", "create", settings.S3_BUCKET)
     must("bucket", "allow", "--read", "--write", "--owner", settings.S3_BUCKET, "--key", layout.s3_key_id)
-
-    # Any origin may ask, since every request must carry a signature and none carries cookies.
-    cors: Any = {
-        "AllowedOrigins": ["*"],
-        "AllowedMethods": ["GET", "PUT"],
-        "AllowedHeaders": ["*"],
-        "ExposeHeaders": ["ETag"],
-    }
-    storage.client().put_bucket_cors(Bucket=settings.S3_BUCKET, CORSConfiguration={"CORSRules": [cors]})
-    abort: Any = {
-        "Status": "Enabled",
-        "Filter": {},
-        "AbortIncompleteMultipartUpload": {"DaysAfterInitiation": ABANDONED_UPLOAD_DAYS},
-    }
-    storage.client().put_bucket_lifecycle_configuration(
-        Bucket=settings.S3_BUCKET, LifecycleConfiguration={"Rules": [abort]}
-    )
+    preparation.prepare_bucket()

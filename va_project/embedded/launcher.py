@@ -9,8 +9,6 @@ from dataclasses import dataclass
 import django
 import httpx
 from django.conf import settings
-from django.core.management import call_command
-from django.db import connections
 
 from va_project.embedded import application, packages, postgres, redis
 from va_project.embedded.layout import Layout, reachable
@@ -59,7 +57,7 @@ def stores(*, host: str, port: int | None, say: Callable[[str], None]) -> Iterat
         try:
             yield supervisor, _start_stores(supervisor, host, port, say)
         finally:
-            supervisor.stop([{"web", *(worker.name for worker in application.workers(home()))}])
+            supervisor.stop([application.NAMES])
 
 
 def _start_stores(supervisor: Supervisor, host: str, port: int | None, say: Callable[[str], None]) -> Layout:
@@ -97,28 +95,24 @@ def _start(
 ) -> Installation:
     """`alone`: no worker elsewhere can be using this database."""
     from labeling.jobs.claims import release_all
-    from labeling.organizations.tenancy import skips_policies
     from va_project.embedded import first_owner
+    from va_project.serving import preflight, preparation
 
     if not (settings.WEB_APP / "index.html").exists():
         raise StartFailed("The web app has not been built. In a checkout, `make run` builds it.")
-    if skips_policies():
-        raise StartFailed(
-            "The role in DATABASE_URL skips row-level security, so organizations would see each other's data. "
-            "Name an ordinary role there, and this one in DATABASE_MAINTENANCE_URL."
-        )
+    if problems := preflight.problems():
+        raise StartFailed("\n".join(problems))
     _fetch_encoder(say)
     settings.VA_CACHE.mkdir(mode=0o700, parents=True, exist_ok=True)
-    call_command("migrate", database="maintenance", verbosity=0, skip_checks=True)
+    preparation.migrate()
     if alone:
         release_all()
     url = f"http://{reachable(host)}:{layout.ports['web']}"
     password = first_owner.prepare(url)
-    connections.close_all()
-    connections["default"].close_pool()  # type: ignore[attr-defined]
+    preflight.disconnect()
 
     say("Starting the web process and the workers")
-    for service in [application.web(host, layout.ports["web"]), *application.workers(home())]:
+    for service in [application.web(host, layout.ports["web"]), *application.workers()]:
         supervisor.start(service)
     with httpx.Client(trust_env=False, timeout=30) as client:
         supervisor.wait_until("A worker", lambda: _is_ready(client, url))

@@ -17,6 +17,7 @@ from labeling.errors import OUTAGES, Refusal
 from labeling.jobs import claims, services
 from labeling.jobs.claims import Claim, JobFailed, LeaseLost
 from labeling.organizations.tenancy import acting_for, scope
+from workers.tasks import stopping
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +39,9 @@ class Batch:
         """The first job, then more like it for as long as they are next in turn."""
         deadline = time.monotonic() + for_seconds
         yield self.first
-        while time.monotonic() < deadline and (more := claims.claim(self.first.queue, beside=self.first)):
+        while time.monotonic() < deadline and not stopping.begun():
+            if not (more := claims.claim(self.first.queue, beside=self.first)):
+                return
             self.held.append(more)
             yield more
 
@@ -84,7 +87,13 @@ def _renewing(held: list[Claim]) -> Iterator[None]:
     def renew() -> None:
         while not ended.wait(claims.LEASE.total_seconds() / 6):
             try:
-                claims.renew([claim for claim in held if not claim.ended])
+                running = [claim for claim in held if not claim.ended]
+                if stopping.overdue():
+                    # The handler finds its lease lost at its next step, and ends.
+                    for claim in running:
+                        claim.put_back(delay=timedelta(0), counts=False)
+                else:
+                    claims.renew(running)
             except tuple(OUTAGES) as error:
                 logger.warning("A lease could not be renewed: %s", error)
             finally:
@@ -99,7 +108,7 @@ def _renewing(held: list[Claim]) -> Iterator[None]:
 
 @shared_task(name="work", ignore_result=True, time_limit=JOB_TIME_LIMIT_S)
 def work(queue: str) -> None:
-    if not _job_threads.acquire(blocking=False):
+    if stopping.begun() or not _job_threads.acquire(blocking=False):
         return
     try:
         if first := claims.claim(queue):
