@@ -3,24 +3,14 @@
 import logging
 from typing import Any
 
-import botocore.exceptions
-import kombu.exceptions
-import redis.exceptions
 from django.core.exceptions import RequestDataTooBig
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import connection, transaction
 from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.response import Response
 
-logger = logging.getLogger(__name__)
+from labeling import outages
 
-OUTAGES: dict[type[Exception], str] = {
-    OperationalError: "The database",
-    InterfaceError: "The database",
-    redis.exceptions.ConnectionError: "Redis",
-    kombu.exceptions.OperationalError: "Redis",
-    botocore.exceptions.ConnectionError: "Object storage",
-    botocore.exceptions.HTTPClientError: "Object storage",
-}
+logger = logging.getLogger(__name__)
 
 
 class Refusal(APIException):
@@ -45,16 +35,26 @@ class Unavailable(Refusal):
     status_code = 503
 
 
+class NoRoom(Refusal):
+    status_code = 507
+
+
+def refusal_for_outage(error: BaseException) -> Refusal | None:
+    if (cause := outages.cause_of(error)) is None:
+        return None
+    logger.error("%s (%s)", cause, error)
+    if outages.is_full_disk(error):
+        return NoRoom("disk_full", f"{cause} Ask its operator to make room.")
+    return Unavailable("unavailable", f"{cause} Try again shortly.")
+
+
 def reply_to_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     # DRF's views module imports the authentication classes, whose models may import this one.
     from rest_framework.views import exception_handler
 
     if connection.in_atomic_block:
         transaction.set_rollback(True)
-    for kind, service in OUTAGES.items():
-        if isinstance(error, kind):
-            logger.error("%s is unavailable: %s", service, error)
-            error = Unavailable("unavailable", f"{service} is not answering. Try again shortly.")
+    error = refusal_for_outage(error) or error
     if isinstance(error, RequestDataTooBig):
         error = TooLarge("too_large", "The request body is too large.")
     response = exception_handler(error, context)

@@ -1,6 +1,8 @@
 """The S3 bucket. Keys given here are relative to the organization in scope."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,9 +15,11 @@ from botocore.awsrequest import AWSRequest
 from botocore.config import Config
 from botocore.credentials import Credentials
 from django.conf import settings
+from django.db import connection, transaction
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
+from labeling import outages
 from labeling.organizations.tenancy import current_organization
 
 if TYPE_CHECKING:
@@ -23,11 +27,14 @@ if TYPE_CHECKING:
 
 URL_LIFETIME_S = 24 * 3600
 BLOCK_BYTES = 4 * 2**20
+ROOT = "organizations/"
+# The PostgreSQL advisory lock that a backup holds, so that no object that its snapshot names goes missing.
+BACKUP_LOCK = 0x56414255
 
 
 @cache
 def client() -> "S3Client":
-    return boto3.Session().client(
+    made = boto3.Session().client(
         "s3",
         endpoint_url=settings.S3_ENDPOINT_URL,
         region_name=settings.S3_REGION,
@@ -43,6 +50,13 @@ def client() -> "S3Client":
             max_pool_connections=32,
         ),
     )
+    made.meta.events.register("after-call.s3", _raise_if_failing)
+    return made
+
+
+def _raise_if_failing(http_response: Any, parsed: dict[str, Any], **_: Any) -> None:
+    if http_response.status_code >= 500:
+        raise outages.StorageFailing(parsed.get("Error"))
 
 
 def address(key: str) -> Any:
@@ -50,14 +64,16 @@ def address(key: str) -> Any:
     organization = current_organization()
     if organization is None:
         raise RuntimeError("Objects can be reached only inside an organization's scope.")
-    return {"Bucket": settings.S3_BUCKET, "Key": f"organizations/{organization}/{key}"}
+    return {"Bucket": settings.S3_BUCKET, "Key": f"{ROOT}{organization}/{key}"}
 
 
 def put(key: str, content: bytes, content_type: str = "application/octet-stream") -> None:
+    outages.require_room(len(content))
     client().put_object(**address(key), Body=content, ContentType=content_type)
 
 
 def put_file(key: str, path: Path, content_type: str) -> None:
+    outages.require_room(path.stat().st_size)
     client().upload_file(str(path), **address(key), ExtraArgs={"ContentType": content_type})
 
 
@@ -71,6 +87,16 @@ def keys_in(prefix: str) -> list[str]:
     return [prefix + item["Key"].removeprefix(full) for page in pages for item in page.get("Contents", [])]
 
 
+@contextmanager
+def _between_backups() -> Iterator[None]:
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_xact_lock_shared(%s)", [BACKUP_LOCK])
+        if not cursor.fetchone()[0]:
+            raise outages.BackupRunning
+        yield
+
+
+@_between_backups()
 def delete_folder(prefix: str) -> None:
     """Remove every object, and every unfinished upload, whose key starts with `prefix`."""
     bucket, full = address(prefix).values()

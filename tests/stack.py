@@ -50,6 +50,11 @@ class Stack:
         env = self.env | ({"VA_TOKEN": token} if token else {})
         return subprocess.run([VA, *map(str, arguments)], env=env, capture_output=True, text=True)
 
+    @property
+    def services(self):
+        """The variables that name its servers."""
+        return dict(line.split("=", 1) for line in (self.home / "services.env").read_text().splitlines())
+
     def log(self, service):
         return (self.home / "logs" / f"{service}.log").read_text()
 

@@ -203,6 +203,8 @@ VA_ENCODERS = env.list(
     "VA_ENCODERS", default=["google/siglip2-base-patch16-224", "microsoft/xclip-base-patch32"]
 )
 VA_CACHE = Path(env.str("VA_CACHE", str(home() / "cache")))
+VA_DATA_DISK = env.str("VA_DATA_DISK", "")
+VA_DISK_RESERVE_BYTES = env.int("VA_DISK_RESERVE_BYTES", 2**30)
 VA_MAX_UPLOAD_BYTES = env.int("VA_MAX_UPLOAD_BYTES", 500 * 2**30)
 VA_MAX_VIDEO_PIXELS = env.int("VA_MAX_VIDEO_PIXELS", 8192 * 4320)
 VA_MAX_VIDEO_SECONDS = env.int("VA_MAX_VIDEO_SECONDS", 48 * 3600)

@@ -1,5 +1,7 @@
 """Routes that belong to no app: the web app's page, readiness and last-resort errors."""
 
+import sys
+
 from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -10,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from labeling import storage
+from labeling.errors import refusal_for_outage
 from labeling.jobs import presence
 
 
@@ -49,6 +52,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    # A commit, or a session's lookup, fails outside the view and its exception handler.
+    if (error := sys.exception()) and (refusal := refusal_for_outage(error)):
+        return JsonResponse(
+            {"code": refusal.get_codes(), "detail": refusal.detail}, status=refusal.status_code
+        )
     return JsonResponse(
         {"code": "server_error", "detail": "The server failed; its log says why."}, status=500
     )

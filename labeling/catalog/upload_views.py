@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Max, Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -56,6 +56,7 @@ class ProblemSerializer(serializers.Serializer):
 class UploadProgressSerializer(serializers.Serializer):
     done = serializers.FloatField(help_text="How many of the files are processed, parts of one included.")
     ended = serializers.BooleanField(help_text="Every job for these files has ended, scoring included.")
+    held_up = serializers.CharField(help_text="The outage that a job waits out, if any.")
     duplicates = serializers.IntegerField()
     failures = ProblemSerializer(many=True)
     warnings = ProblemSerializer(many=True)
@@ -132,9 +133,8 @@ class UploadProgressView(Under):
         chosen = Upload.objects.filter(project=self.project, pk__in=ids, video__isnull=False)
         follow_up = Q(video_id=None) & ~Q(kind=job_kinds.IMPORT_EMBEDDINGS.name)
         # Asked first, so that "ended" is never paired with an earlier state of the videos.
-        busy = (
-            pending_jobs().filter(Q(video_id__in=chosen.values("video")) | follow_up, project_id=id).exists()
-        )
+        pending = pending_jobs().filter(Q(video_id__in=chosen.values("video")) | follow_up, project_id=id)
+        held_up = pending.aggregate(cause=Max("error"))["cause"]
         facts = ("status", "frames_analysed", "frame_count", "error", "warning")
         rows = list(chosen.values_list("name", "duplicate", *(f"video__{fact}" for fact in facts)))
         ended = (VideoStatus.READY, VideoStatus.FAILED)
@@ -143,7 +143,8 @@ class UploadProgressView(Under):
                 "done": sum(
                     1 if status in ended else done / (of or 1) for _, _, status, done, of, *_ in rows
                 ),
-                "ended": not busy,
+                "ended": held_up is None,
+                "held_up": held_up or "",
                 "duplicates": sum(row[1] for row in rows),
                 "failures": [{"name": name, "message": error} for name, *_, error, _ in rows if error],
                 "warnings": [{"name": name, "message": warning} for name, *_, warning in rows if warning],

@@ -8,11 +8,11 @@ from datetime import timedelta
 from botocore.exceptions import ClientError
 from django.conf import settings
 
-from labeling import storage
+from labeling import outages, storage
 from labeling.catalog import ingest, job_kinds
 from labeling.catalog.models import Project, Purpose, Upload
 from labeling.catalog.selectors import live_videos
-from labeling.errors import Conflict, TooLarge
+from labeling.errors import Conflict, NoRoom, TooLarge
 from labeling.jobs import services as jobs
 from labeling.organizations.models import User
 
@@ -54,6 +54,9 @@ def begin(
         return Upload.objects.create(**file, complete=True, duplicate=True, video=known), []
     if unfinished := Upload.objects.filter(**file, complete=False).first():
         return unfinished, missing_parts(unfinished)
+    if size > (spare := outages.spare_bytes()):
+        detail = f"The server's disk is full: the file has {size:,} bytes, and {max(0, spare):,} are free."
+        raise NoRoom("disk_full", detail)
     upload = Upload(**file, key=f"{project.folder}uploads/{uuid.uuid4()}")
     _open_multipart(upload)
     return upload, list(range(1, part_count(upload) + 1))

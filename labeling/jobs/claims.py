@@ -82,11 +82,11 @@ class Claim:
                 services.stop(job=self.job, status=JobStatus.FAILED, error=error)
         self.ended = True
 
-    def put_back(self, *, delay: timedelta, counts: bool) -> None:
+    def put_back(self, *, delay: timedelta, counts: bool, cause: str = "") -> None:
         """Let the job run again later. An outage is not the job's fault, so it need not count."""
         with self.scope():
             if self.held.update(lease=None, due_at=Now() + delay, attempts=self.attempt - (not counts)):
-                Job.objects.filter(pk=self.job.pk).update(status=JobStatus.QUEUED)
+                Job.objects.filter(pk=self.job.pk).update(status=JobStatus.QUEUED, error=cause)
         self.ended = True
 
 
@@ -122,7 +122,7 @@ def claim(queue: str, *, beside: Claim | None = None) -> Claim | None:
             Dispatch.objects.filter(pk=row.pk).update(
                 lease=taken.lease, attempts=taken.attempt, due_at=Now() + LEASE
             )
-            Job.objects.filter(pk=row.pk).update(status=JobStatus.RUNNING)
+            Job.objects.filter(pk=row.pk).update(status=JobStatus.RUNNING, error="")
             Turn.objects.bulk_create(
                 [Turn(organization_id=organization, queue=queue, served_at=Now())],
                 update_conflicts=True,

@@ -327,10 +327,7 @@ def run(data):
     with (data / "search" / "queries.csv").open() as file:
         texts = list(dict.fromkeys(row["query"] for row in csv.DictReader(file)))
     with running_stack() as stack:
-        variables = dict(
-            line.split("=", 1) for line in (stack.home / "services.env").read_text().splitlines()
-        )
-        with psycopg.connect(variables["DATABASE_MAINTENANCE_URL"], autocommit=True) as database:
+        with psycopg.connect(stack.services["DATABASE_MAINTENANCE_URL"], autocommit=True) as database:
             register_vector(database)
             # Each size gets texts that the server has not seen.
             for number, (prefix, size) in enumerate(SIZES):

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from va_project.cli import exchange, operator, serve
+from va_project.cli import backups, exchange, operator, serve
 from va_project.cli.client import Client, Failure
 from va_project.cli.output import AsJson, say, show
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.add_typer(exchange.commands)
 app.add_typer(operator.commands)
+app.add_typer(backups.commands)
 app.add_typer(serve.commands, name="serve", rich_help_panel=operator.PANEL)
 
 Project = Annotated[str, typer.Option(help="The project's name.")]

@@ -84,7 +84,7 @@ def follow_job(client: Client, job_id: int, doing: str) -> Any:
     with progress_bar(TimeRemainingColumn()) as bar:
         task = bar.add_task(doing, total=1)
         while (job := client.get(f"jobs/{job_id}/"))["status"] in ("queued", "running"):
-            bar.update(task, completed=job["progress"])
+            bar.update(task, completed=job["progress"], description=job["error"] or doing)
             time.sleep(0.2)
         bar.update(task, completed=job["progress"])
     if job["status"] != "done":
@@ -127,7 +127,7 @@ def _wait(client: Client, project_id: int, uploads: list[int]) -> dict[str, Any]
         while True:
             asked = time.monotonic()
             outcome = client.post(f"projects/{project_id}/uploads/progress/", uploads=uploads)
-            bar.update(task, completed=outcome["done"])
+            bar.update(task, completed=outcome["done"], description=outcome["held_up"] or "Processing")
             if outcome["ended"]:
                 return outcome
             # Asking must not take the processor from the work.

@@ -25,7 +25,7 @@ class Installation:
 
 def configure(host: str, port: int | None) -> Layout:
     """Settle ports and secrets, and write them where the settings look."""
-    layout = Layout.settle(home(), host, port)
+    layout = Layout.settle(host, port)
     write_private(
         services_file(), "".join(f"{name}={value}\n" for name, value in layout.environment(host).items())
     )

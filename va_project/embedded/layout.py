@@ -5,14 +5,18 @@ import os
 import secrets
 import socket
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from va_project.embedded.processes import StartFailed
-from va_project.home import write_private
+from va_project.home import home, write_private
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8000
+
+
+def _file() -> Path:
+    return home() / "layout.json"
 
 
 def _secret() -> str:
@@ -31,18 +35,28 @@ class Layout:
     s3_secret: str = field(default_factory=_secret)
 
     @classmethod
-    def settle(cls, home: Path, host: str, web_port: int | None) -> "Layout":
+    def settle(cls, host: str, web_port: int | None) -> "Layout":
         """Read or make the layout, and move any service whose port something else has taken."""
-        path = home / "layout.json"
-        layout = cls(**json.loads(path.read_text())) if path.exists() else cls()
+        layout = cls._read()
         with ExitStack() as held:
             for name in ("web", "s3", "postgres", "redis", "garage"):
                 address = host if name in ("web", "s3") else LOOPBACK
                 insisted = web_port if name == "web" else None
                 wishes = [layout.ports.get(name, 0), 0] if insisted is None else [insisted]
                 layout.ports[name] = held.enter_context(_listen(address, wishes)).getsockname()[1]
-        write_private(path, json.dumps(asdict(layout), indent=1))
+        layout._write()
         return layout
+
+    @classmethod
+    def adopt_secret(cls, django_secret: str) -> None:
+        replace(cls._read(), django_secret=django_secret)._write()
+
+    @classmethod
+    def _read(cls) -> "Layout":
+        return cls(**json.loads(_file().read_text())) if _file().exists() else cls()
+
+    def _write(self) -> None:
+        write_private(_file(), json.dumps(asdict(self), indent=1))
 
     def database_url(self, role: str, password: str, database: str = "va") -> str:
         return f"postgresql://{role}:{password}@{LOOPBACK}:{self.ports['postgres']}/{database}"
@@ -65,6 +79,7 @@ class Layout:
                 "S3_PUBLIC_URL": f"http://{{host}}:{self.ports['s3']}",
                 "S3_ACCESS_KEY_ID": self.s3_key_id,
                 "S3_SECRET_ACCESS_KEY": self.s3_secret,
+                "VA_DATA_DISK": str(home()),
             }
         return variables
 

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ from celery import current_app
 from celery.signals import worker_process_init, worker_ready
 from django.conf import settings
 
-from labeling.errors import OUTAGES
+from labeling import interactive
 from labeling.jobs import presence
 from labeling.jobs.models import Queue
+from labeling.outages import OUTAGES
 from workers.encoders import load_encoder
 from workers.tasks import (  # noqa: F401
     classifiers,
@@ -37,6 +39,9 @@ logger = logging.getLogger(__name__)
 
 def _serve() -> None:
     queues = set(current_app.amqp.queues.consume_from)
+    if Queue.INTERACTIVE in queues:
+        with suppress(*OUTAGES):
+            interactive.worker_started()
     if queues & {Queue.INTERACTIVE, Queue.BULK}:
         import torch  # noqa: F401  (drafts and scores use its kernels)
 

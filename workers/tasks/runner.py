@@ -13,10 +13,11 @@ from typing import Any
 from celery import shared_task
 from django.db import connection
 
-from labeling.errors import OUTAGES, Refusal
+from labeling.errors import Refusal, refusal_for_outage
 from labeling.jobs import claims, services
 from labeling.jobs.claims import Claim, JobFailed, LeaseLost
 from labeling.organizations.tenancy import acting_for, scope
+from labeling.outages import OUTAGES, cause_of
 from workers.tasks import stopping
 
 logger = logging.getLogger(__name__)
@@ -65,7 +66,10 @@ def settling(*held: Claim) -> Iterator[None]:
         yield
     except Exception as error:
         outage = isinstance(error, tuple(OUTAGES))
-        if not isinstance(error, LeaseLost | JobFailed):
+        cause = cause_of(error)
+        if outage:
+            logger.warning("Jobs %s wait: %s (%s)", [claim.job.pk for claim in held], cause, error)
+        elif not isinstance(error, LeaseLost | JobFailed):
             logger.exception("Jobs %s failed", [claim.job.pk for claim in held])
         for claim in held:
             if claim.ended:
@@ -73,11 +77,10 @@ def settling(*held: Claim) -> Iterator[None]:
             if isinstance(error, JobFailed):
                 claim.fail(str(error))
             elif outage or claim.attempt < claims.MAX_ATTEMPTS:
-                claim.put_back(delay=RETRY_AFTER, counts=not outage)
+                claim.put_back(delay=RETRY_AFTER, counts=not outage, cause=cause or "")
             else:
-                claim.fail(
-                    f"An unexpected {type(error).__name__} stopped this job. The worker's log has the details."
-                )
+                unexpected = f"An unexpected {type(error).__name__} stopped this job."
+                claim.fail(cause or f"{unexpected} The worker's log has the details.")
 
 
 @contextmanager
@@ -150,8 +153,14 @@ def call(handler: Callable[..., Any]) -> Callable[..., Any]:
         try:
             with scope(organization_id):
                 return {"value": handler(**arguments)}
-        except Refusal as refusal:
-            return {"refusal": {"code": refusal.get_codes(), "detail": str(refusal.detail)}}
+        except Exception as error:
+            if not (refusal := error if isinstance(error, Refusal) else refusal_for_outage(error)):
+                raise
+            return {
+                "refusal": refusal.get_codes(),
+                "detail": str(refusal.detail),
+                "status": refusal.status_code,
+            }
         finally:
             connection.close()
 

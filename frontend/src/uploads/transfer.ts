@@ -1,4 +1,4 @@
-import { api, ApiError, body, isTransient } from "../api/client";
+import { api, ApiError, body, isTransient, problemOf } from "../api/client";
 import { byId } from "../api/paging";
 import type { ImportOptions, Purpose, Upload } from "../api/types";
 import type { Picked } from "./picked";
@@ -85,7 +85,7 @@ export async function send(
       failures = 0;
     } catch (error) {
       const seconds = RETRY_SECONDS[failures++];
-      if (signal.aborted || !isTransient(error) || !seconds) throw error;
+      if (signal.aborted || !isTransient(error) || problemOf(error, "disk_full") || !seconds) throw error;
       await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
     }
   }

@@ -1,0 +1,1 @@
+"""A whole installation in one file. docs/recovery.md describes the format."""
