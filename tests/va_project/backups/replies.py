@@ -1,0 +1,24 @@
+"""What an installation says, in a form that another address, and a later release, can be held to."""
+
+import hashlib
+
+
+def settled(user, reply):
+    """Each link to an object becomes the hash and the type of what it serves."""
+    if isinstance(reply, dict):
+        return {name: settled(user, value) for name, value in reply.items()}
+    if isinstance(reply, list):
+        return [settled(user, value) for value in reply]
+    if isinstance(reply, str) and "X-Amz-Signature" in reply:
+        served = user.send("GET", reply).raise_for_status()
+        return f"{served.headers['content-type']} {hashlib.sha256(served.content).hexdigest()}"
+    return reply
+
+
+def as_far_as(now, then):
+    """`now`, without the members that have been added since `then`."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: as_far_as(now[name], then[name]) for name in then if name in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_far_as, now, then))
+    return now
