@@ -18,18 +18,26 @@ class Schedule:
     _taken_s: float = -math.inf
     _paired_s: float = -math.inf
 
+    @property
+    def due_s(self) -> float:
+        """When the next frame is wanted."""
+        if self._pairing:
+            return self._taken_s + CLOSE_S
+        opening = self._taken_s - self._opened_s < OPENING_S
+        return self._taken_s + min(self.interval_s, OPENING_INTERVAL_S if opening else math.inf)
+
+    @property
+    def _pairing(self) -> bool:
+        return self._taken_s > self._paired_s + PAIR_EVERY_S
+
     def takes(self, time_s: float) -> bool:
         """Asked of every frame in turn. It takes the last one that keeps within the interval."""
         period_s, self._seen_s = time_s - self._seen_s, time_s
         if period_s > OPENING_S:
             self._opened_s = time_s
-        interval_s = self.interval_s
-        if time_s - self._opened_s < OPENING_S:
-            interval_s = min(interval_s, OPENING_INTERVAL_S)
-        waited_s = time_s - self._taken_s
-        if self._taken_s - self._paired_s >= PAIR_EVERY_S and waited_s >= CLOSE_S:
-            self._paired_s = time_s
-        elif waited_s + 0.9 * period_s <= interval_s:
+        if time_s + (0 if self._pairing else 0.9 * period_s) < self.due_s:
             return False
+        if self._pairing:
+            self._paired_s = time_s
         self._taken_s = time_s
         return True
