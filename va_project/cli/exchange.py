@@ -15,11 +15,11 @@ import typer
 
 from labeling.exchange.formats.endings import IMAGE_ENDINGS, TEXT_ENDINGS
 from va_project.cli.client import Client, Failure
+from va_project.cli.options import Project
 from va_project.cli.output import say
 
 commands = typer.Typer()
 
-Project = Annotated[str, typer.Option(help="The project's name.")]
 COUNTS = ["labels", "tracks", "boxes", "masks", "skipped"]
 REMARKS = {
     "replaced": "Labels that had another answer before, and need a new sign-off",

@@ -9,19 +9,20 @@ from typing import Annotated, Literal
 
 import typer
 
-from va_project.cli import backups, exchange, operator, serve
+from va_project.cli import backups, camera, exchange, operator, serve
 from va_project.cli.client import Client, Failure
+from va_project.cli.options import Project
 from va_project.cli.output import AsJson, say, show
 
 app = typer.Typer(
     help="Video Annotator.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
 app.add_typer(exchange.commands)
+app.add_typer(camera.commands)
 app.add_typer(operator.commands)
 app.add_typer(backups.commands)
 app.add_typer(serve.commands, name="serve", rich_help_panel=operator.PANEL)
 
-Project = Annotated[str, typer.Option(help="The project's name.")]
 PLACE = ["clip_id", "video_id", "video", "start_s", "end_s"]
 
 

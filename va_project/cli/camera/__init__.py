@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from va_project.cli.client import Client, Failure
-from va_project.cli.options import AsJson, Project
-from va_project.cli.output import say, show
+from va_project.cli.options import Project
+from va_project.cli.output import AsJson, say, show
 from va_project.home import home
 
 commands = typer.Typer(

@@ -97,11 +97,11 @@ class Source:
             if not packet.size:
                 return
             now, stamp = time.monotonic(), packet.dts if packet.pts is None else packet.pts
-            if unstamped:
-                stamp_s = now
-            else:
-                stamp_s = stamp_s + period_s if stamp is None else float(stamp * packet.time_base)
-            yield clock.time_s(stamp_s, now, waited_s=now - asked, live=self.live), packet
+            stamp_s = stamp_s + period_s if stamp is None else float(stamp * packet.time_base)
+            yield (
+                clock.time_s(now if unstamped else stamp_s, now, waited_s=now - asked, live=self.live),
+                packet,
+            )
             asked = time.monotonic()
 
     def _decoded(

@@ -1,8 +1,9 @@
 """Which detection continues which object.
 
 Lengths are in picture diagonals, and a box is its corners (left, top, right, bottom). A cost is roughly a
-negative log likelihood. Each object keeps its own velocity, but a belt that brakes or a camera that turns changes
-them all at once, so each shared shift that some pair suggests is tried, and the one that explains the frame best is taken.
+negative log likelihood. Each object keeps its own velocity, but a belt that brakes or a camera that turns
+changes them all at once. So each shared shift that some pair suggests is tried, and the one that explains the
+frame best is taken.
 """
 
 from dataclasses import dataclass
