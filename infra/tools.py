@@ -30,19 +30,31 @@ def node() -> None:
     os.environ["PATH"] = f"{NODE_PREFIX / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 
+def has_chromium() -> bool:
+    return any(map(shutil.which, ["chromium-headless-shell", "chromium"]))
+
+
 def debian_chromium() -> None:
     """Needs no Python package, so it can run while those are installed."""
-    if not shutil.which("chromium") and os.geteuid() == 0 and Path("/etc/debian_version").exists():
+    if not has_chromium() and os.geteuid() == 0 and Path("/etc/debian_version").exists():
         subprocess.run(["apt-get", "update", "-qq"], check=True)
         subprocess.run(
-            ["apt-get", "install", "-y", "-qq", "chromium"],
+            [
+                "apt-get",
+                "install",
+                "-y",
+                "-qq",
+                "--no-install-recommends",
+                "chromium-headless-shell",
+                "fonts-liberation",
+            ],
             env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
         )
 
 
 def browser() -> None:
     """The tests use the Chromium on PATH, or else Playwright's own."""
-    if not shutil.which("chromium"):
+    if not has_chromium():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
 
 

@@ -1,16 +1,14 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.e2e.person import Person
+from tests.e2e.person import Person, launch
 
 
 @pytest.fixture(scope="package")
 def browser():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield launch(playwright)
 
 
 @pytest.fixture

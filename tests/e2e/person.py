@@ -1,6 +1,7 @@
 """What a person does in the web app, in the words on the screen."""
 
 import re
+import shutil
 
 from playwright.sync_api import expect
 
@@ -9,9 +10,19 @@ from workers.video.demo import demo_truth
 PROCESSING_MS = 120_000
 
 
+def launch(playwright):
+    """Chromium's headless shell takes a third less processor time than the whole browser."""
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return playwright.chromium.launch(
+        executable_path=program, args=["--disable-gpu", "--disable-software-rasterizer"]
+    )
+
+
 class Person:
     def __init__(self, browser, url):
-        context = browser.new_context(base_url=url, viewport={"width": 1440, "height": 900})
+        context = browser.new_context(
+            base_url=url, viewport={"width": 1440, "height": 900}, reduced_motion="reduce"
+        )
         self.page = context.new_page()
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(error.message))

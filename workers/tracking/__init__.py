@@ -4,7 +4,7 @@ A box is (x, y, width, height) in display pixels of the full-size frame. A frame
 """
 
 from workers.tracking.checks import Flag, FlagKind, Track, check_tracks
-from workers.tracking.footage import Footage, open_footage
+from workers.tracking.footage import Footage
 from workers.tracking.speed import learn_speed_limit, speeds
 from workers.tracking.tracker import Drawn, Followed, follow
 from workers.tracking.walk import Stop
@@ -20,6 +20,5 @@ __all__ = [
     "check_tracks",
     "follow",
     "learn_speed_limit",
-    "open_footage",
     "speeds",
 ]

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import BinaryIO
 
 import numpy as np
 
 from workers.tracking.boxes import Floats, Integers
 from workers.video.display import Picture
-from workers.video.index import FrameIndex
-from workers.video.reader import read_frames
 
 SHORT_SIDE = 720
 SHORTEST_STEP_S = 0.001  # stands in for the time between frames that share a timestamp
@@ -35,11 +32,3 @@ class Footage:
             raise ValueError(f"A track's frames must ascend, from 0 to at most {len(self.times) - 1}.")
         if (faulty := ~np.isfinite(boxes).all(axis=1) | (boxes[:, 2:] <= 0).any(axis=1)).any():
             raise ValueError(f"The box on frame {frames[faulty][0]} needs a place and a size above zero.")
-
-
-def open_footage(source: BinaryIO, index: FrameIndex, changeovers: Sequence[int] = ()) -> Footage:
-    def read(frames: Sequence[int]) -> Iterable[Picture]:
-        source.seek(0)
-        return read_frames(source, index, frames, short_side=SHORT_SIDE)
-
-    return Footage(index.display.width, index.display.height, index.times[:-1], read, changeovers)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from workers.tracking import Footage, Track, open_footage
+from tests.workers.tracking.scenes import open_footage
+from workers.tracking import Footage, Track
 from workers.video.inspection import inspect
 
 MIN_SIDE = 8

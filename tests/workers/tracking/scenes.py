@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 
 from workers.tracking import Drawn, Footage
+from workers.tracking.footage import SHORT_SIDE
+from workers.video import read_frames
 
 WIDTH, HEIGHT, FPS = 320, 180, 25
 
@@ -45,3 +47,11 @@ class Scene:
                 block, np.float32([[1, 0, x], [0, 1, y]]), (WIDTH, HEIGHT), picture, 0, cv2.BORDER_TRANSPARENT
             )
         return picture
+
+
+def open_footage(source, index):
+    def read(frames):
+        source.seek(0)
+        return read_frames(source, index, frames, short_side=SHORT_SIDE)
+
+    return Footage(index.display.width, index.display.height, index.times[:-1], read)

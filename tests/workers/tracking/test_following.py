@@ -4,8 +4,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.workers.tracking.scenes import Scene, path
-from workers.tracking import Drawn, Footage, Stop, follow, open_footage
+from tests.workers.tracking.scenes import Scene, open_footage, path
+from workers.tracking import Drawn, Footage, Stop, follow
 from workers.tracking.boxes import overlap
 from workers.video.demo.line import FPS, Line, LineEvent
 from workers.video.inspection import inspect
