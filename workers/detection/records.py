@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from workers.evaluation.intervals import Interval
 
 Box = tuple[float, float, float, float]
+Kind = tuple[str, str | None, str | None]  # a class, alone or with an attribute and its value
 Picture = NDArray[np.uint8]  # (height, width, 3) RGB
 # Gives the pictures of the examples at these ascending indices, in that order.
 Read = Callable[[Sequence[int]], Iterable[Picture]]
@@ -28,6 +29,10 @@ class Label:
     box: Box
     name: str  # of the class
     attributes: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return [(self.name, None, None), *((self.name, *pair) for pair in self.attributes.items())]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 Tokens are (sequences, length, width) throughout.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from openvino import Node
@@ -32,7 +34,7 @@ def product(tokens: Node, weight: NDArray[np.float32]) -> Node:
 class Layers:
     """The layers of one stack. Each `name` is the prefix of some tensors in the checkpoint."""
 
-    def __init__(self, weights: Weights, stack: Stack) -> None:
+    def __init__(self, weights: Weights | Mapping[str, NDArray[np.float32]], stack: Stack) -> None:
         self.weights = weights
         self.stack = stack
 

@@ -1,0 +1,94 @@
+"""Whether a new detector may replace the live one without a person's decision."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from workers.detection.detector import Detector
+from workers.detection.measuring import mistakes
+from workers.detection.records import Detection, Example, Kind, Read
+from workers.detection.stretches import choose
+from workers.detection.training import Trained
+from workers.evaluation.comparison import MIN_LABELS, ClassResult, Comparison
+
+KNOWN_FRAMES = 40
+NOISE_SHARE = 0.02  # of a kind's labels
+STANDARD_ERRORS = 1.64
+CLEAN = "frames free of false boxes"
+
+
+def compare(
+    live: Detector,
+    trained: Trained,
+    examples: Sequence[Example],
+    read: Read,
+    known: Collection[int],
+    titles: Mapping[str, str] | None = None,
+) -> Comparison:
+    """Pairs the two on frames that both learned from, and on held-out ones that neither had.
+
+    `known` are the indices of the examples that `live` learned from. `titles` name the classes.
+    """
+    both = choose(examples, list(known), KNOWN_FRAMES)
+    new = {at: found for at, found in trained.held_out.items() if at not in known}
+    new |= _detections(trained.detector, both, read)
+    return judge(examples, _detections(live, sorted(new), read), new, titles or {})
+
+
+def _detections(detector: Detector, indices: list[int], read: Read) -> dict[int, list[Detection]]:
+    return {at: found.detections for at, found in zip(indices, detector.detect(read(indices)), strict=True)}
+
+
+def judge(
+    examples: Sequence[Example],
+    live: Mapping[int, Sequence[Detection]],
+    new: Mapping[int, Sequence[Detection]],
+    titles: Mapping[str, str],
+) -> Comparison:
+    """Worse means a loss beyond chance on any class, attribute value, or in false boxes."""
+    old, fresh = (_outcomes(examples, {at: found[at] for at in new}) for found in (live, new))
+    results, worse = [], []
+    for kind, outcomes in old.items():
+        before, after = np.array(outcomes), np.array(fresh[kind])
+        results.append(ClassResult(_title(kind, titles), len(before), int(before.sum()), int(after.sum())))
+        chance = max(STANDARD_ERRORS * np.sqrt((before != after).sum()), NOISE_SHARE * len(before))
+        if before.sum() - after.sum() > chance:
+            worse.append(results[-1])
+    if worse:
+        return Comparison("worse", f"The new version is worse. It gets right: {_tallies(worse)}.", results)
+    if sum(len(examples[at].labels) for at in new) < MIN_LABELS:
+        return Comparison("too_few", f"Too few labels to tell: that takes {MIN_LABELS}.", results)
+    reason = f"The new version is as good or better, to within chance. It gets right: {_tallies(results)}."
+    return Comparison("better_or_equal", reason, results)
+
+
+def _outcomes(
+    examples: Sequence[Example], detections: Mapping[int, Sequence[Detection]]
+) -> dict[Kind | None, list[bool]]:
+    """Whether each label of a kind is right and, under None, whether each frame has no false box."""
+    right: dict[Kind | None, list[bool]] = defaultdict(list)
+    for at, found in detections.items():
+        made = mistakes(at, examples[at].labels, found)
+        for label in examples[at].labels:
+            mistake = next((each for each in made if each.label is label), None)
+            told = mistake.detection if mistake and mistake.kind == "wrong_attribute" else None
+            for name, attribute, value in label.kinds:
+                partly = told is not None and (attribute is None or told.values.get(attribute) == value)
+                right[name, attribute, value].append(mistake is None or partly)
+        right[None].append(all(each.kind != "false" for each in made))
+    return right
+
+
+def _title(kind: Kind | None, titles: Mapping[str, str]) -> str:
+    if kind is None:
+        return CLEAN
+    name, attribute, value = kind
+    return titles.get(name, name) + ("" if attribute is None else f" ({attribute}: {value})")
+
+
+def _tallies(results: list[ClassResult]) -> str:
+    return "; ".join(
+        f"{each.name}, {each.new_right:,} of {each.labels:,} (the live version {each.live_right:,})"
+        for each in results
+    )
