@@ -10,14 +10,15 @@ from celery.exceptions import TimeoutError as NoReply
 from django.conf import settings
 from django.core.cache import cache
 
+from labeling import tracing
 from labeling.errors import Refusal, Unavailable
 from labeling.organizations.tenancy import current_organization
 
-# Calls may have been lost if this key changes: a worker has started in a dead one's place, or Redis was emptied.
+# Calls may have been lost if this key changes: a worker has come or gone, or Redis was emptied.
 GENERATION = "interactive:generation"
 
 
-def worker_started() -> None:
+def worker_changed() -> None:
     cache.delete(GENERATION)
 
 
@@ -38,7 +39,11 @@ def _reply(task: str, arguments: dict[str, Any], deadline: float) -> dict[str, A
     while (left := deadline - time.monotonic()) > 0:
         sent_to = _generation()
         pending = current_app.send_task(
-            task, args=[current_organization()], kwargs=arguments, queue="interactive", expires=left
+            task,
+            args=[current_organization(), tracing.request_id()],
+            kwargs=arguments,
+            queue="interactive",
+            expires=left,
         )
         try:
             while True:

@@ -12,7 +12,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from hypothesis import settings
 
-from tests.stack import INHERITED, Stack
+from tests.stack import INHERITED, Stack, troubles
 from va_project.embedded import launcher
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -34,6 +34,7 @@ SETTINGS = {
     "VA_PUBLIC_URL": "http://va.example",
     "VA_EMAIL_URL": f"smtp://127.0.0.1:{MAIL_PORT}",
     "VA_OIDC_ISSUER": f"http://127.0.0.1:{OIDC_PORT}",
+    "VA_METRICS_TOKEN": "a token for scraping",
     "VA_OIDC_CLIENT_ID": "va",
     "VA_OIDC_CLIENT_SECRET": "secret",
 }
@@ -66,7 +67,7 @@ def pytest_runtest_makereport():
     if report.failed:
         for log in _home.glob("logs/*.log"):
             text = log.read_text(errors="replace")
-            if new := text[_shown.get(log, 0) :]:
+            if new := troubles(text[_shown.get(log, 0) :]):
                 report.sections.append((log.name, new[-4000:]))
             _shown[log] = len(text)
     return report

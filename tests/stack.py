@@ -56,7 +56,13 @@ class Stack:
         return dict(line.split("=", 1) for line in (self.home / "services.env").read_text().splitlines())
 
     def log(self, service):
-        return (self.home / "logs" / f"{service}.log").read_text()
+        return troubles((self.home / "logs" / f"{service}.log").read_text())
+
+
+def troubles(log):
+    """A log without its routine lines, and with its tracebacks unfolded."""
+    lines = (line for line in log.splitlines(keepends=True) if '"level": "INFO"' not in line)
+    return "".join(lines).replace("\\n", "\n").replace('\\"', '"')
 
 
 @contextmanager

@@ -1,3 +1,5 @@
+import logging
+
 from django.apps import AppConfig
 
 
@@ -6,3 +8,5 @@ class ProjectConfig(AppConfig):
 
     def ready(self) -> None:
         from va_project.serving import preflight  # noqa: F401  (registers its check)
+
+        logging.captureWarnings(True)

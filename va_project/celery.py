@@ -36,3 +36,15 @@ app.set_default()
 @signals.beat_init.connect
 def _refuse_unless_fit(**_: Any) -> None:
     preflight.require(migrated=True)
+
+
+@signals.beat_init.connect
+def _show_beats(**_: Any) -> None:
+    from labeling.jobs.presence import touch_heartbeat
+
+    signals.after_task_publish.connect(lambda **_: touch_heartbeat(), weak=False)
+
+
+@signals.setup_logging.connect
+def _keep_djangos_logging(**_: Any) -> None:
+    """Celery leaves logging alone if this signal has a receiver."""

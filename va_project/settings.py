@@ -67,6 +67,8 @@ INSTALLED_APPS = [
     "models_registry.detectors",
 ]
 MIDDLEWARE = [
+    "va_project.serving.middleware.probes",
+    "va_project.serving.middleware.observation",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -189,13 +191,18 @@ SPECTACULAR_SETTINGS = {
     },
 }
 
+_log_level = env.str("VA_LOG_LEVEL", "INFO").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "va_project.serving.logs.JsonFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
+    # Below this level, libraries log arguments, results and URLs.
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        **{name: {"level": _log_level} for name in ("va_project", "workers", "models_registry", "labeling")},
+    },
 }
 
 # The first is the default for new projects.
@@ -225,5 +232,15 @@ VA_WEBHOOK_TIMEOUT_SECONDS = env.float("VA_WEBHOOK_TIMEOUT_SECONDS", 15)
 # Private networks that webhooks and buckets may be in.
 VA_ALLOWED_NETWORKS = [ip_network(each.strip()) for each in env.list("VA_ALLOWED_NETWORKS", default=[])]
 VA_STOP_GRACE_SECONDS = env.float("VA_STOP_GRACE_SECONDS", 20)
+VA_HEARTBEAT_FILE = env.str("VA_HEARTBEAT_FILE", "")
+VA_METRICS_TOKEN = env.str("VA_METRICS_TOKEN", "")
+# For each organization that has none of its own. None: no limit.
+VA_QUOTAS = {
+    "bytes": env.float("VA_QUOTA_BYTES", None),
+    "hours": env.float("VA_QUOTA_HOURS", None),
+    "clips": env.float("VA_QUOTA_CLIPS", None),
+    "cameras": env.float("VA_QUOTA_CAMERAS", None),
+}
+VA_USERS_MAKE_ORGANIZATIONS = env.bool("VA_USERS_MAKE_ORGANIZATIONS", True)
 VA_UNDO_DAYS = env.float("VA_UNDO_DAYS", 7)
 VA_INTERACTIVE_TIMEOUT_SECONDS = env.float("VA_INTERACTIVE_TIMEOUT_SECONDS", 60)

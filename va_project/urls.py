@@ -22,7 +22,7 @@ api: list[URLPattern | URLResolver] = [
 ]
 urlpatterns = [
     path("api/v1/", include(api)),
-    re_path(r"^(?!api/|static/)", views.web_app),
+    re_path(r"^(?!api/|static/)", views.web_app, name="page"),
 ]
 handler404 = views.not_found
 handler500 = views.server_error

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.dispatch import receiver
 from django.utils import timezone
 
-from labeling.catalog import ingest, job_kinds
+from labeling.catalog import ingest, job_kinds, usage
 from labeling.catalog.models import Project, Video
 from labeling.catalog.selectors import live_videos, lock_project
 from labeling.catalog.services import unique_name
@@ -16,7 +16,7 @@ from labeling.errors import Conflict
 from labeling.events import organization_deletion
 from labeling.jobs import services as jobs
 from labeling.jobs.models import Job
-from labeling.organizations import audit
+from labeling.organizations import audit, quotas
 from labeling.organizations.models import Organization
 
 
@@ -46,6 +46,7 @@ def restore_video(*, video: Video) -> None:
     _mark_clips(project, video, alive=True)
     if video.source_key and not (video.playable_key and video.frames_analysed == video.frame_count):
         ingest.start(video=video)
+    quotas.require(usage.stored_bytes, usage.hours, usage.clips)
     audit.record("video.restored", f"Restored the video “{video.name}”", project_id=project.pk)
 
 
@@ -61,6 +62,7 @@ def restore_project(*, project: Project) -> None:
     _call_off(job_kinds.PURGE_PROJECT, project, project=project.pk)
     with unique_name("project", project.name):
         Project.objects.filter(pk=project.pk).update(deleted_at=None)
+    quotas.require()
     audit.record("project.restored", f"Restored the project “{project.name}”", project_id=project.pk)
 
 

@@ -7,12 +7,13 @@ from typing import Any
 from django.dispatch import receiver
 from numpy.typing import NDArray
 
-from labeling.catalog import job_kinds, spaces
+from labeling.catalog import job_kinds, spaces, usage
 from labeling.catalog.models import Clip, Space, Upload, Video, VideoStatus
 from labeling.catalog.selectors import live_videos, lock_project
 from labeling.events import announce, clips_added, job_stopped
 from labeling.jobs import services as jobs
 from labeling.jobs.models import Job
+from labeling.organizations import quotas
 
 
 def add_video(*, project_id: int, name: str, key: str, size: int) -> Video:
@@ -23,6 +24,7 @@ def add_video(*, project_id: int, name: str, key: str, size: int) -> Video:
     video = waiting.first() or Video(project_id=project_id, name=name)
     video.source_key, video.size = key, size
     start(video=video)
+    quotas.require(usage.stored_bytes)
     return video
 
 
@@ -82,6 +84,7 @@ def plan(*, video_id: int, segments: Sequence[range], playable: bool, **facts: A
         frames_analysed=facts["frame_count"] - sum(map(len, left)),
         playable_key=video.source_key if playable else video.playable_key,
     )
+    quotas.require(usage.hours)
 
 
 def save_segment(
@@ -90,6 +93,7 @@ def save_segment(
     project = lock_project(video.project_id)
     spaces.add_clips(project=project, space_id=space_id, clips=clips, clip_vectors=clip_vectors)
     _count(video, frames=len(segment), clips=clips, added=len(clips))
+    quotas.require(usage.clips)
 
 
 def add_imported(
@@ -111,6 +115,8 @@ def add_imported(
     Video.objects.bulk_create(videos.values())
     clips = [Clip(video_id=videos[names[row]].pk, start_s=spans[row][0], end_s=spans[row][1]) for row in new]
     spaces.add_clips(project=project, space_id=space_id, clips=clips, clip_vectors=clip_vectors[new])
+    if clips:
+        quotas.require(usage.clips)
     return len(clips)
 
 

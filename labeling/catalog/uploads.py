@@ -9,11 +9,12 @@ from botocore.exceptions import ClientError
 from django.conf import settings
 
 from labeling import outages, storage
-from labeling.catalog import ingest, job_kinds
+from labeling.catalog import ingest, job_kinds, usage
 from labeling.catalog.models import Project, Purpose, Upload
 from labeling.catalog.selectors import live_videos
 from labeling.errors import Conflict, NoRoom, TooLarge
 from labeling.jobs import services as jobs
+from labeling.organizations import quotas
 from labeling.organizations.models import User
 
 MIN_PART_BYTES = 8 * 2**20
@@ -58,6 +59,8 @@ def begin(
         detail = f"The server's disk is full: the file has {size:,} bytes, and {max(0, spare):,} are free."
         raise NoRoom("disk_full", detail)
     upload = Upload(**file, key=f"{project.folder}uploads/{uuid.uuid4()}")
+    if purpose == Purpose.VIDEO:
+        quotas.require(usage.stored_bytes, adding=size)
     _open_multipart(upload)
     return upload, list(range(1, part_count(upload) + 1))
 
@@ -119,6 +122,9 @@ def complete(*, upload: Upload) -> None:
             UploadId=upload.multipart_id,
             MultipartUpload={"Parts": [{"PartNumber": n, "ETag": tag} for n, tag in received.items()]},
         )
+    # Saved now, so that its bytes count as the video's alone.
+    upload.complete = True
+    upload.save(update_fields=["complete"])
     if upload.purpose == Purpose.VIDEO:
         upload.video = ingest.add_video(
             project_id=upload.project_id, name=upload.name, key=upload.key, size=upload.size
@@ -130,7 +136,6 @@ def complete(*, upload: Upload) -> None:
         upload.job_id = jobs.enqueue(
             job_kinds.IMPORT_EMBEDDINGS, project_id=upload.project_id, upload=upload.pk
         ).pk
-    upload.complete = True
     upload.save()
 
 

@@ -5,13 +5,14 @@ import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from labeling.catalog import ingest
+from labeling.catalog import ingest, usage
 from labeling.catalog.models import Video
 from labeling.catalog.selectors import live_videos
 from labeling.exchange.clip_finder import spellings
 from labeling.exchange.formats.dataset import Box, Dataset, Track
 from labeling.exchange.formats.placing import keyframes, same_place
 from labeling.exchange.imports import SOURCE, Destination, Outcome, storable
+from labeling.organizations import quotas
 from labeling.table_file import BadFile
 from labeling.tracks import classes, services, statements
 from labeling.tracks.boxes import boxes_of
@@ -68,6 +69,8 @@ def save_boxes(dataset: Dataset, arrivals: list[Arrival], into: Destination) -> 
         }
         outcome.boxes_present += sum(count for key, (_, count) in states.items() if key not in added)
         outcome.empty_frames += _mark_frames(arrival, into)
+    if outcome.stills_added:
+        quotas.require(usage.stored_bytes)
     _report(dataset, outcome)
     return outcome
 

@@ -1,10 +1,11 @@
 """A worker's hold on a job: a lease that it renews, and loses if it dies or the job is cancelled."""
 
+import logging
 import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
@@ -13,10 +14,12 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Now
 
-from labeling.jobs import services
+from labeling.jobs import services, statistics
 from labeling.jobs.models import Dispatch, Job, JobStatus, Turn
 from labeling.organizations.models import Organization
 from labeling.organizations.tenancy import scope
+
+logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
@@ -39,6 +42,12 @@ class Claim:
     attempt: int
     ended: bool = False
     reported_at: float = 0
+    taken_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def ids(self) -> dict[str, Any]:
+        job = self.job
+        return {"request_id": job.request_id, "job_id": job.pk, "organization_id": job.organization_id}
 
     @property
     def held(self) -> QuerySet[Dispatch]:
@@ -66,7 +75,7 @@ class Claim:
             Job.objects.filter(pk=self.job.pk).update(
                 status=JobStatus.DONE, progress=1, result=self.job.result, ended_at=Now()
             )
-        self.ended = True
+        self._end("done")
 
     def report(self, progress: float) -> None:
         if time.monotonic() - self.reported_at >= REPORT_EVERY_S:
@@ -80,14 +89,26 @@ class Claim:
         with self.scope():
             if self.held.select_for_update().first():
                 services.stop(job=self.job, status=JobStatus.FAILED, error=error)
-        self.ended = True
+        self._end("failed")
 
     def put_back(self, *, delay: timedelta, counts: bool, cause: str = "") -> None:
         """Let the job run again later. An outage is not the job's fault, so it need not count."""
         with self.scope():
             if self.held.update(lease=None, due_at=Now() + delay, attempts=self.attempt - (not counts)):
                 Job.objects.filter(pk=self.job.pk).update(status=JobStatus.QUEUED, error=cause)
+        self._end("retried" if counts else "postponed")
+
+    def _end(self, outcome: str) -> None:
         self.ended = True
+        seconds = round(time.monotonic() - self.taken_at, 3)
+        facts: dict[str, Any] = {
+            "queue": self.queue,
+            "kind": self.job.kind,
+            "outcome": outcome,
+            "seconds": seconds,
+        }
+        statistics.record(**facts)
+        logger.info("Job %s", outcome, extra={"facts": self.ids | facts | {"attempt": self.attempt}})
 
 
 def due() -> QuerySet[Dispatch]:

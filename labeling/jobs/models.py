@@ -1,5 +1,6 @@
 from django.db import models
 
+from labeling import tracing
 from labeling.organizations.models import Organization, TenantModel
 
 
@@ -32,6 +33,7 @@ class Job(TenantModel):
     status = models.CharField(choices=JobStatus, default=JobStatus.QUEUED)
     progress = models.FloatField(default=0)
     error = models.TextField(default="")
+    request_id = models.CharField(default=tracing.request_id, help_text="The request that led to it, if any.")
     created_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True)
 

@@ -44,6 +44,8 @@ class User(AbstractBaseUser):
 
 class Organization(models.Model):
     name = models.CharField(max_length=200)
+    # Replaces entries of VA_QUOTAS.
+    quotas = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     deleted_at = models.DateTimeField(null=True)
 

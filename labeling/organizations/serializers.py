@@ -1,6 +1,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.utils import timezone
 from rest_framework import serializers
@@ -67,6 +68,16 @@ class OrganizationSerializer(serializers.ModelSerializer):
     class Meta:
         model = Organization
         fields = ["id", "name"]
+
+
+class MeterSerializer(serializers.Serializer):
+    name = serializers.ChoiceField(list(settings.VA_QUOTAS))
+    used = serializers.FloatField()
+    limit = serializers.FloatField(allow_null=True, help_text="Null: there is none.")
+
+
+class UsageSerializer(serializers.Serializer):
+    results = MeterSerializer(many=True)
 
 
 class SingleSignOnSerializer(serializers.Serializer):

@@ -8,7 +8,7 @@ from django.contrib import auth
 from django.db import transaction
 from django.middleware.csrf import get_token
 from drf_spectacular.utils import extend_schema
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -122,6 +122,8 @@ class OrganizationsView(BrowserView):
     @extend_schema(request=serializers.OrganizationSerializer, responses={201: serializers.SessionSerializer})
     def post(self, request: Request) -> Response:
         """Make an organization that you own, and switch to it."""
+        if not settings.VA_USERS_MAKE_ORGANIZATIONS:
+            raise PermissionDenied("On this server only the operator makes organizations.")
         name = validated(serializers.OrganizationSerializer, request.data)["name"]
         request.session["organization"] = services.create_organization(
             name=name, owner=self.user

@@ -12,6 +12,7 @@ urlpatterns = [
     path("password-reset/<slug:secret>/", session_views.ResetView.as_view()),
     path("members/<int:id>/reset-link/", views.ResetLinkView.as_view()),
     path("organization/", views.OrganizationView.as_view()),
+    path("organization/usage/", views.UsageView.as_view()),
     path("members/", views.MembersView.as_view()),
     path("members/<int:id>/", views.MemberView.as_view()),
     path("invitations/", views.InvitationsView.as_view()),

@@ -10,7 +10,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from labeling.organizations import passwords, selectors, serializers, services
+from labeling.organizations import passwords, quotas, selectors, serializers, services
 from labeling.organizations.models import AuditEvent, Invitation, Member, Organization, Role, Token
 from labeling.organizations.tenancy import current_organization
 from labeling.organizations.tenant_view import TenantView
@@ -33,6 +33,15 @@ class OrganizationView(TenantView, generics.RetrieveUpdateDestroyAPIView):
 
     def perform_destroy(self, instance: Organization) -> None:
         services.set_deleted(organization=instance, deleted=True)
+
+
+class UsageView(TenantView):
+    serializer_class = serializers.UsageSerializer
+    organization_role = Role.VIEWER
+
+    def get(self, request: Request) -> Response:
+        """What the organization uses, and its quotas. What would pass one is refused as `over_quota`."""
+        return Response({"results": quotas.usage()})
 
 
 class MemberRoutes(TenantView):

@@ -2,14 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
 
 from va_project.cli.client import Failure
-from va_project.cli.output import AsJson, plain
+from va_project.cli.output import AsJson, plain, show
 from va_project.home import client_file
 
 commands = typer.Typer()
@@ -107,3 +107,47 @@ def reset_link(email: str) -> None:
         if not (user := User.objects.filter(email=email.lower()).first()):
             raise Failure(f"No account has the address {email}.")
         print(_reset_link(user))
+
+
+@commands.command(rich_help_panel=PANEL)
+def usage(as_json: AsJson = False) -> None:
+    """List what each organization uses, and its quotas."""
+    with on_the_server():
+        from labeling.organizations.models import Organization
+
+        _show_usage(Organization.objects.filter(deleted_at=None).order_by("pk"), as_json=as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def quota(
+    organization: Annotated[int, typer.Argument(help="Its id, which `va usage` shows.")],
+    limits: Annotated[
+        list[str], typer.Argument(help="Such as bytes=2e12 hours=none clips=default cameras=8.")
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Set an organization's quotas. Nothing that it has already is removed."""
+    with on_the_server():
+        from labeling.organizations import quotas
+        from labeling.organizations.models import Organization
+        from labeling.organizations.tenancy import scope
+
+        if not (found := Organization.objects.filter(pk=organization)):
+            raise Failure(f"There is no organization {organization}.")
+        try:
+            with scope(organization):
+                quotas.set_limits(changes=dict(each.partition("=")[::2] for each in limits))
+        except ValueError as error:
+            raise Failure(str(error)) from error
+        _show_usage(found, as_json=as_json)
+
+
+def _show_usage(organizations: Iterable[Any], *, as_json: bool) -> None:
+    from labeling.organizations import quotas
+    from labeling.organizations.tenancy import scope
+
+    rows = []
+    for each in organizations:
+        with scope(each.pk):
+            rows += [{"id": each.pk, "organization": each.name, **meter} for meter in quotas.usage()]
+    show(rows, ["id", "organization", "name", "used", "limit"], as_json=as_json)

@@ -39,6 +39,7 @@ def run(*, host: str, port: int | None, demo: bool, folder: Path | None) -> None
             threading.Thread(target=_load, args=(folder, files, demo), daemon=True).start()
             while True:
                 time.sleep(1)
+                installation.supervisor.rotate_logs()
                 for name in installation.supervisor.restart_dead():
                     say(
                         f"{name} stopped and was started again. See {installation.supervisor.logs}/{name}.log."

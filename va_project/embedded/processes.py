@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -56,8 +57,6 @@ class Supervisor:
 
     def _spawn(self, service: Service) -> psutil.Popen:
         log = self.logs / f"{service.name}.log"
-        if log.exists() and log.stat().st_size > MAX_LOG_BYTES:
-            log.replace(log.with_suffix(".log.1"))
         with log.open("ab") as output:
             return psutil.Popen(
                 service.command,
@@ -101,6 +100,14 @@ class Supervisor:
             self._running[n] = service, self._spawn(service)
             self._write_record()
         return [self._running[n][0].name for n in dead]
+
+    def rotate_logs(self) -> None:
+        """Copied and emptied rather than renamed, since the services keep them open."""
+        for log in self.logs.glob("*.log"):
+            if log.stat().st_size > MAX_LOG_BYTES:
+                with suppress(OSError):  # on a full disk, making room matters more than the copy
+                    shutil.copyfile(log, log.with_suffix(".log.1"))
+                os.truncate(log, 0)
 
     def stop(self, stages: list[set[str]]) -> None:
         """Stop the named services stage by stage, then all others."""

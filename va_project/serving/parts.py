@@ -45,6 +45,7 @@ def web(host: str, port: int, *, processes: int | None = None, grace_s: int = 25
         f"--bind={host}:{port}",
         f"--workers={processes or HALF_THE_CORES}",
         f"--graceful-timeout={grace_s}",
+        "--config=python:va_project.serving.gunicorn_config",
         "--threads=8",
         "--keep-alive=30",
         "--preload",

@@ -5,10 +5,12 @@ import uuid
 from contextlib import closing
 
 from labeling import storage
+from labeling.catalog import usage
 from labeling.exchange import buckets, job_kinds
 from labeling.exchange.bucket_reader import BucketFailed, BucketReader, Listed, Refused, is_video
 from labeling.exchange.models import Bucket
 from labeling.jobs.claims import Claim, LeaseLost
+from labeling.organizations import quotas
 from workers.tasks.runner import job
 
 # Then the worker is given back, so that the copied videos and other people's work get their turn.
@@ -30,7 +32,7 @@ def sync_bucket(claim: Claim, bucket: int, after: str) -> None:
             raise BucketFailed("The project was deleted when this sync was due.")
         with closing(BucketReader(found)) as reader:
             stopped_at, unchanged = _sync_stretch(claim, reader, after)
-    except BucketFailed as failure:
+    except (BucketFailed, quotas.OverQuota) as failure:
         error = str(failure)
     with claim.finishing():
         found = buckets.lock_for(claim.job)
@@ -61,6 +63,8 @@ def _sync_stretch(claim: Claim, reader: BucketReader, after: str) -> tuple[str, 
 
 def _copy(claim: Claim, reader: BucketReader, source: Listed) -> None:
     key = f"{reader.bucket.project.folder}uploads/{uuid.uuid4()}"
+    with claim.scope():
+        quotas.require(usage.stored_bytes, adding=source.size)
     try:
         size = reader.copy(source, to=key, on_read=lambda: claim.report(0))
         with claim.saving():
@@ -68,6 +72,6 @@ def _copy(claim: Claim, reader: BucketReader, source: Listed) -> None:
     except Refused as refusal:
         with claim.saving():
             buckets.save_problem(bucket=buckets.lock_for(claim.job), source=source, message=str(refusal))
-    except LeaseLost:
+    except (LeaseLost, quotas.OverQuota):
         storage.delete_folder(key)
         raise

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from celery import current_app
-from celery.signals import worker_process_init, worker_ready
+from celery.signals import worker_process_init, worker_ready, worker_shutdown
 from django.conf import settings
 
 from labeling import interactive
@@ -37,11 +37,16 @@ from workers.tasks import (  # noqa: F401
 logger = logging.getLogger(__name__)
 
 
+@worker_shutdown.connect
+def _have_calls_resent(**_: Any) -> None:
+    if Queue.INTERACTIVE in current_app.amqp.queues.consume_from:
+        with suppress(*OUTAGES):
+            interactive.worker_changed()
+
+
 def _serve() -> None:
     queues = set(current_app.amqp.queues.consume_from)
-    if Queue.INTERACTIVE in queues:
-        with suppress(*OUTAGES):
-            interactive.worker_started()
+    _have_calls_resent()
     if queues & {Queue.INTERACTIVE, Queue.BULK}:
         import torch  # noqa: F401  (drafts and scores use its kernels)
 
@@ -51,6 +56,7 @@ def _serve() -> None:
         if Queue.BULK in queues:
             encoder.embed_clips([np.zeros((1, 224, 224, 3), np.uint8)])
     while True:
+        presence.touch_heartbeat()
         try:
             presence.announce(queues)
         except tuple(OUTAGES) as error:

@@ -13,9 +13,11 @@ from typing import Any
 from celery import shared_task
 from django.db import connection
 
+from labeling import tracing
 from labeling.errors import Refusal, refusal_for_outage
 from labeling.jobs import claims, services
 from labeling.jobs.claims import Claim, JobFailed, LeaseLost
+from labeling.organizations.quotas import OverQuota
 from labeling.organizations.tenancy import acting_for, scope
 from labeling.outages import OUTAGES, cause_of
 from workers.tasks import stopping
@@ -69,12 +71,12 @@ def settling(*held: Claim) -> Iterator[None]:
         cause = cause_of(error)
         if outage:
             logger.warning("Jobs %s wait: %s (%s)", [claim.job.pk for claim in held], cause, error)
-        elif not isinstance(error, LeaseLost | JobFailed):
+        elif not isinstance(error, LeaseLost | JobFailed | OverQuota):
             logger.exception("Jobs %s failed", [claim.job.pk for claim in held])
         for claim in held:
             if claim.ended:
                 continue
-            if isinstance(error, JobFailed):
+            if isinstance(error, JobFailed | OverQuota):
                 claim.fail(str(error))
             elif outage or claim.attempt < claims.MAX_ATTEMPTS:
                 claim.put_back(delay=RETRY_AFTER, counts=not outage, cause=cause or "")
@@ -126,7 +128,12 @@ def work(queue: str) -> None:
 
 def _run(first: Claim) -> None:
     batch = Batch(first, [first])
-    with acting_for(first.job.organization_id), _renewing(batch.held), settling(first):
+    with (
+        tracing.traced(**first.ids),
+        acting_for(first.job.organization_id),
+        _renewing(batch.held),
+        settling(first),
+    ):
         if first.attempt > claims.MAX_ATTEMPTS:
             raise JobFailed(
                 f"This job stopped its worker {claims.MAX_ATTEMPTS} times. The input may be damaged."
@@ -147,9 +154,7 @@ def sweep() -> None:
 def call(handler: Callable[..., Any]) -> Callable[..., Any]:
     """Answer `labeling.interactive.call` under the handler's name, in the caller's organization."""
 
-    @shared_task(name=handler.__name__, typing=False)
-    @functools.wraps(handler)
-    def answer(organization_id: int, **arguments: Any) -> dict[str, Any]:
+    def reply(organization_id: int, arguments: dict[str, Any]) -> dict[str, Any]:
         try:
             with scope(organization_id):
                 return {"value": handler(**arguments)}
@@ -163,5 +168,15 @@ def call(handler: Callable[..., Any]) -> Callable[..., Any]:
             }
         finally:
             connection.close()
+
+    @shared_task(name=handler.__name__, typing=False)
+    @functools.wraps(handler)
+    def answer(organization_id: int, request_id: str, /, **arguments: Any) -> dict[str, Any]:
+        began = time.monotonic()
+        with tracing.traced(request_id=request_id, organization_id=organization_id, call=handler.__name__):
+            try:
+                return reply(organization_id, arguments)
+            finally:
+                logger.info("Call ended", extra={"facts": {"seconds": round(time.monotonic() - began, 3)}})
 
     return handler

@@ -5,6 +5,7 @@ import { startOver, useSession } from "../session/session";
 import { ActionButton } from "../ui/ActionButton";
 import { Rename } from "../ui/Rename";
 import { Section } from "../ui/Section";
+import { Usage } from "./Usage";
 
 export function OrganizationSettings() {
   const { organization } = useSession();
@@ -17,6 +18,7 @@ export function OrganizationSettings() {
         save={(name) => api.PATCH("/api/v1/organization/", { body: { name } })}
         changes={["session"]}
       />
+      <Usage />
       <Section
         title="Delete"
         about="Members and clients lose access at once. For a week an owner can restore it, from the menu beside the organization’s name; then all its projects are erased."
