@@ -150,8 +150,9 @@ class Linker:
             sizes=column([trail.size for trail in trails], 2),
             names=column([trail.votes.name for trail in trails]).astype(str),
             travel=column([trail.travel for trail in trails], 2) + velocities * elapsed_s,
+            step=velocities * elapsed_s,
             spread=np.hypot(spread, motion.CLOCK_NOISE_S * np.linalg.norm(velocities, axis=1)),
-            rest_cost=column([0.5 if t.slow else 4 if t.sightings == 1 else np.inf for t in trails]),
+            rest_cost=column([trail.rest_cost() for trail in trails]),
             trust=column([(0.5 if t.sightings == 1 else 1) / (1 + t.misses) for t in trails]),
         )
 
@@ -179,10 +180,9 @@ class Linker:
         usual = np.array(self.usual_flow or self.flow)
         self.usual_flow = pair(usual + LEARNING_RATE * (self.flow - usual))
         sizes = np.array([trail.size for trail in moving])
-        variety = (((velocities - self.usual_flow) ** 2).sum(axis=1) / sizes.prod(axis=1)).mean()
-        if len(moving) > 1:
-            variety = (((velocities - self.flow) ** 2).sum(axis=1) / sizes.prod(axis=1)).mean()
-        self.variety += LEARNING_RATE * (float(variety) - self.variety)
+        expected = self.flow if len(moving) > 1 else self.usual_flow
+        variety = float((((velocities - expected) ** 2).sum(axis=1) / sizes.prod(axis=1)).mean())
+        self.variety += LEARNING_RATE * (min(variety, 3 * self.variety + 0.1) - self.variety)
         centres = np.array([trail.centre(picture) for trail in moving])
         self.pace.need(time_s, needed_interval(centres, sizes, velocities, picture))
 

@@ -24,11 +24,12 @@ SIZE_NOISE = 0.3  # of a side's logarithm
 MAX_SPREAD = 1.5  # sizes: how far off the place of an object that was not seen for long is taken to be
 
 GATE = 9.0
+STRAY_GATE = 3.5
 OTHER_CLASS = 1.0
-MISSED = 2.5
+MISSED = 3.0
 APPEARED = 3.5  # in the middle of the picture
 ENTERED = 1.0
-SHIFTED = 4.0
+SHIFTED = 5.0
 DOUBT = 2.0  # another account of the frame that costs less than this much more leaves it in doubt
 MAX_SHIFTS = 24
 
@@ -41,6 +42,7 @@ class Expected:
     sizes: Floats  # (n, 2) the largest that the edge may be hiding
     names: NDArray[np.str_]
     travel: Floats  # (n, 2) since then, if nothing has changed
+    step: Floats  # the part of that since the last frame
     spread: Floats  # how far off that may be
     rest_cost: Floats  # of not having moved at all
     trust: Floats  # 0 to 1: how surprising it is not to see it
@@ -142,17 +144,23 @@ class _Pairs:
         travel = self._expected.travel + shift
         moving = self._cost(self.moves - travel[:, None], self._spread)
         costs = np.minimum(moving, self._resting)
+        carried = self._flow.travel + shift
+        before = self._boxes - np.tile(carried, 2)
+        # Every object of a line passes the same first spot, where a stray trail could take them all.
+        outside = ((before[:, 2:] < 0) | (before[:, :2] > self._picture)).any(axis=1)
+        astray = np.linalg.norm(self._expected.step - self._flow.travel, axis=1) > np.linalg.norm(carried) / 2
+        resting = self._resting < moving
+        costs[(astray[:, None] | resting) & outside & (costs > STRAY_GATE)] = np.inf
         rows, columns = linear_sum_assignment(np.minimum(costs, GATE))
         kept = costs[rows, columns] < GATE
         rows, columns = rows[kept], columns[kept]
         at = self._known_at + travel
         missed = MISSED * self._expected.trust * ((at > 0) & (at < self._picture)).all(axis=1)
-        before = self._boxes - np.tile(self._flow.travel + shift, 2)
         new = np.where(np.logical_or(*cut_sides(before, self._picture)).any(axis=1), ENTERED, APPEARED)
         cost = costs[rows, columns].sum() + np.delete(missed, rows).sum() + np.delete(new, columns).sum()
         if shift.any():
             cost += SHIFTED + self._surprise(shift)
-        return float(cost), shift, rows, columns, (self._resting < moving)[rows, columns]
+        return float(cost), shift, rows, columns, resting[rows, columns]
 
     def _cost(self, errors: Floats, spread: Floats) -> Floats:
         cost = (errors**2).sum(axis=-1) / (2 * spread**2) + np.log(spread / self._noise)

@@ -64,7 +64,9 @@ class Trail:
         elapsed_s, variance = time_s - self.last_s, self.variance_at(time_s)
         seen = box[2:] - box[:2]
         size = np.where(np.logical_or(*cut_sides(box, picture)), np.maximum(self.size, seen), seen)
-        gain = variance / (variance + (float(noise(size)) / elapsed_s) ** 2)
+        # A box that is far off is more likely a bad one than a sudden turn.
+        scatter = max(float(noise(size)), float(np.hypot(*error)) / 2)
+        gain = variance / (variance + (scatter / elapsed_s) ** 2)
         self.velocity = pair(self.velocity + gain * error / elapsed_s)
         self.variance = variance * (1 - gain)
         self.box, self.size, self.last_s, self.travel = (
@@ -87,16 +89,23 @@ class Trail:
         reach = np.abs(self.centre(picture) - picture / 2) - np.array(self.size) / 2
         return self.misses > 0 and bool((reach > picture / 2).any())
 
+    def rest_cost(self) -> float:
+        """Of its being where it was, whatever the others have done."""
+        if self.slow:
+            return 0.5 + min(self.misses, 3)
+        return 2.5 if self.sightings == 1 and not self.misses else np.inf
+
     def is_lost(self, time_s: float) -> bool:
+        """One that stands still may be hidden for long, and must not be counted again."""
         patience_s = RESTING_LOST_AFTER_S if self.slow and self.counted else LOST_AFTER_S
         # Until it has been seen twice, it is as likely to be a false box.
         return self.misses >= LOST_AFTER_FRAMES and (self.sightings == 1 or time_s - self.last_s > patience_s)
 
     def is_real(self, *, left: bool) -> bool:
         return (
-            self.sightings >= (2 if left else 3)
+            self.sightings >= (2 if left and self.all_misses <= 2 else 3)
             and self.last_s - self.first_s >= LEAST_SPAN_S
-            and self.sightings * 3 > self.all_misses - self.misses
+            and self.sightings * 2 > self.all_misses - self.misses
         )
 
     def thing(self) -> Thing:

@@ -8,7 +8,7 @@ import numpy as np
 from va_project.cli.camera.schedule import Schedule
 from workers.detection import Detection
 from workers.detection.linking import Linker
-from workers.video.demo.line import FPS
+from workers.video.demo.line import FPS, Bottle
 
 
 def detection(box, name="bottle", score=0.9, cap=None):
@@ -39,6 +39,34 @@ def detect(line, frame, random, faults):
         box = tuple(random.uniform((0, 200, 40, 120), (1200, 400, 70, 220)))
         found.append((detection(box, score=0.6, cap=0.2), None))
     return found
+
+
+class Conveyor:
+    """Identical bottles at exactly equal distances. `speeds` gives pixels a second at times, and ramps between."""
+
+    width, height = 1280, 720
+
+    def __init__(self, duration_s, spacing, speeds, uncapped=()):
+        self.frame_count, self._spacing, self._uncapped = round(duration_s * FPS), spacing, uncapped
+        times = np.arange(self.frame_count) / FPS
+        self._travel = np.cumsum(np.interp(times, list(speeds), list(speeds.values()))) / FPS
+
+    def bottles(self, frame):
+        front, found = self._travel[frame] + self.width, []
+        for number in range(int(self._travel[frame] // self._spacing), int(front // self._spacing) + 2):
+            x = front - number * self._spacing
+            left, right = max(0, x - 30), min(self.width, x + 30)
+            if left < right:
+                mouth = (x - 8, 300, x + 8, 312) if 8 <= x <= self.width - 8 else None
+                capped = number not in self._uncapped
+                found.append(Bottle(number, (left, 300, right, 490), mouth, capped, False, (right - left) / 60))
+        return found
+
+
+def crossers(line):
+    """The bottles that are in plain view for half a second or more."""
+    seen = Counter(b.identity for n in range(line.frame_count) for b in line.bottles(n) if b.visible == 1)
+    return {identity for identity, frames in seen.items() if frames >= FPS / 2}
 
 
 @dataclass
