@@ -1,11 +1,12 @@
 """Which of a source's frames to send."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # Identical objects can seem to stand still or run backwards, so their speed is measured from close frames.
-CLOSE_S = 0.06
-PAIR_EVERY_S = 15
+# The first gap of a burst is for fast objects, and the second for slow ones.
+BURST_GAPS_S = (0.1, 0.25)
+BURST_EVERY_S = 15
 # Until the server has seen enough to know what the objects need, none may slip by.
 OPENING_S, OPENING_INTERVAL_S = 10, 0.2
 
@@ -16,28 +17,23 @@ class Schedule:
     _opened_s: float = -math.inf
     _seen_s: float = -math.inf
     _taken_s: float = -math.inf
-    _paired_s: float = -math.inf
+    _burst_s: float = -math.inf
+    _gaps_s: list[float] = field(default_factory=list)  # those of a burst that are still to come
 
     @property
     def due_s(self) -> float:
         """When the next frame is wanted."""
-        if self._pairing:
-            return self._taken_s + CLOSE_S
-        opening = self._taken_s - self._opened_s < OPENING_S
-        return self._taken_s + min(self.interval_s, OPENING_INTERVAL_S if opening else math.inf)
-
-    @property
-    def _pairing(self) -> bool:
-        return self._taken_s > self._paired_s + PAIR_EVERY_S
+        opening = [OPENING_INTERVAL_S] if self._taken_s < self._opened_s + OPENING_S else []
+        return self._taken_s + min([self.interval_s, *opening, *self._gaps_s[:1]])
 
     def takes(self, time_s: float) -> bool:
         """Asked of every frame in turn. It takes the last one that keeps within the interval."""
         period_s, self._seen_s = time_s - self._seen_s, time_s
         if period_s > OPENING_S:
             self._opened_s = time_s
-        if time_s + (0 if self._pairing else 0.9 * period_s) < self.due_s:
+        if time_s + 0.9 * period_s < self.due_s:
             return False
-        if self._pairing:
-            self._paired_s = time_s
-        self._taken_s = time_s
+        self._taken_s, self._gaps_s = time_s, self._gaps_s[1:]
+        if time_s >= self._burst_s + BURST_EVERY_S:
+            self._burst_s, self._gaps_s = time_s, list(BURST_GAPS_S)
         return True

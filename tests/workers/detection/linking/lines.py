@@ -59,13 +59,17 @@ class Conveyor:
             if left < right:
                 mouth = (x - 8, 300, x + 8, 312) if 8 <= x <= self.width - 8 else None
                 capped = number not in self._uncapped
-                found.append(Bottle(number, (left, 300, right, 490), mouth, capped, False, (right - left) / 60))
+                found.append(
+                    Bottle(number, (left, 300, right, 490), mouth, capped, False, (right - left) / 60)
+                )
         return found
 
 
 def crossers(line):
-    """The bottles that are in plain view for half a second or more."""
-    seen = Counter(b.identity for n in range(line.frame_count) for b in line.bottles(n) if b.visible == 1)
+    """The bottles that are in plain view for half a second or more before the last two seconds."""
+    seen = Counter(
+        b.identity for n in range(line.frame_count - 2 * FPS) for b in line.bottles(n) if b.visible == 1
+    )
     return {identity for identity, frames in seen.items() if frames >= FPS / 2}
 
 
