@@ -14,9 +14,12 @@ from workers.boundary.inputs import (
     Stroke,
     Trace,
 )
+from workers.boundary.refinement import Refinement
+from workers.boundary.segmenter import DEFAULT_SEGMENTER, Segmenter, UnsupportedSegmenter, load_segmenter
 from workers.boundary.steps import Region, Step
 
 __all__ = [
+    "DEFAULT_SEGMENTER",
     "INPUTS",
     "Accept",
     "BadInput",
@@ -26,9 +29,13 @@ __all__ = [
     "Input",
     "Pins",
     "Prompt",
+    "Refinement",
     "Region",
+    "Segmenter",
     "Start",
     "Step",
     "Stroke",
     "Trace",
+    "UnsupportedSegmenter",
+    "load_segmenter",
 ]

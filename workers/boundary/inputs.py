@@ -14,6 +14,13 @@ Line = tuple[Point, ...]
 Box = tuple[float, float, float, float]  # x, y, width, height
 Window = tuple[int, int, int, int]  # x, y, width, height
 
+TOLERANCE = 0.01  # share of a window's side by which a trace may miss the boundary
+FINEST_TOLERANCE = 0.5  # pixels
+
+
+def tolerance_of(window: Window) -> float:
+    return max(TOLERANCE * max(window[2:]), FINEST_TOLERANCE)
+
 
 class BadInput(ValueError):
     """The message names the cause, for the person."""

@@ -1,0 +1,108 @@
+"""Values laid over a picture at some resolution, and the coarse grid on which the work is planned."""
+
+from dataclasses import dataclass
+from math import ceil, sqrt
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from workers.boundary.inputs import Box, Mask, Picture, Window
+
+MOST_CELLS = 420_000  # what a step can sample in time
+
+
+@dataclass(frozen=True)
+class Raster:
+    """Rows and columns of equal cells that cover a box of the picture."""
+
+    box: Box
+    shape: tuple[int, int]
+
+    @classmethod
+    def of(cls, window: Window, most: int | None = None) -> "Raster":
+        """A cell for each pixel, or at most `most` to a side."""
+        width, height = window[2:]
+        shrink = min(1, most / max(width, height)) if most else 1
+        return cls(window, (max(1, round(height * shrink)), max(1, round(width * shrink))))
+
+    @property
+    def cell(self) -> NDArray[np.float64]:
+        """A cell's width and height in pixels."""
+        return np.divide(self.box[2:], self.shape[::-1])
+
+    def to_cells(self, points: object) -> NDArray[np.float64]:
+        return (np.asarray(points, float) - self.box[:2]) / self.cell
+
+    def to_pixels(self, points: object) -> NDArray[np.float64]:
+        return np.asarray(points, float) * self.cell + self.box[:2]
+
+    def index(self, point: object) -> tuple[int, int]:
+        column, row = np.clip(self.to_cells(point), 0, np.subtract(self.shape[::-1], 1)).astype(int)
+        return row, column
+
+    def part(self, box: Box) -> "tuple[tuple[slice, slice], Raster] | None":
+        """The cells whose centres lie in the box."""
+        corners = self.to_cells([box[:2], np.add(box[:2], box[2:])])
+        (left, top), (right, bottom) = np.clip(np.ceil(corners - 0.5), 0, self.shape[::-1]).astype(int)
+        if left >= right or top >= bottom:
+            return None
+        (x, y), (width, height) = self.to_pixels((left, top)), self.cell * (right - left, bottom - top)
+        return np.s_[top:bottom, left:right], Raster((x, y, width, height), (bottom - top, right - left))
+
+    def take(self, values: NDArray, source: "Raster") -> NDArray:
+        """The source's values at these cells: interpolated if they are floats, otherwise the nearest."""
+        if source == self:
+            return values
+        (across, down), (x, y) = self.cell / source.cell, source.to_cells(self.to_pixels((0.5, 0.5)))
+        if values.dtype != np.float32:
+            rows, columns = y + down * np.arange(self.shape[0]), x + across * np.arange(self.shape[1])
+            return values.take(rows.astype(int), 0, mode="clip").take(columns.astype(int), 1, mode="clip")
+        matrix = np.array([[across, 0, x - 0.5], [0, down, y - 0.5]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(values, matrix, self.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+class Grid:
+    """The picture, and a copy with `scale` pixels to a cell's side. The last cells may overhang it."""
+
+    def __init__(self, picture: Picture) -> None:
+        height, width = picture.shape[:2]
+        self.scale = scale = ceil(sqrt(height * width / MOST_CELLS))
+        rows, columns = ceil(height / scale), ceil(width / scale)
+        self.picture = np.ascontiguousarray(picture)
+        self.size = width, height
+        self.pixels = Raster.of((0, 0, width, height))
+        self.cells = Raster((0, 0, columns * scale, rows * scale), (rows, columns))
+        self.small = self._shrunk(self.picture)
+
+    def shrink(self, mask: Mask) -> Mask:
+        return self._shrunk(mask.view(np.uint8) * np.uint8(255)) > 127
+
+    def _shrunk(self, values: NDArray) -> NDArray:
+        below, right = -self.size[1] % self.scale, -self.size[0] % self.scale
+        padded = cv2.copyMakeBorder(values, 0, below, 0, right, cv2.BORDER_REPLICATE)
+        return cv2.resize(padded, self.cells.shape[::-1], interpolation=cv2.INTER_AREA)
+
+
+def inside(values: NDArray, window: Window) -> NDArray:
+    x, y, width, height = window
+    return values[y : y + height, x : x + width]
+
+
+def grown(box: Box, margin: float, size: tuple[int, int]) -> Window:
+    """The whole pixels within `margin` of the box that lie in a picture of this width and height."""
+    left, top = np.clip(np.floor(np.subtract(box[:2], margin)), 0, size)
+    right, bottom = np.clip(np.ceil(np.add(box[:2], box[2:]) + margin), 0, size)
+    return int(left), int(top), int(right - left), int(bottom - top)
+
+
+def bounds(mask: Mask) -> Window:
+    x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
+    return x, y, width, height
+
+
+def box_around(points: object) -> Box:
+    corners = np.asarray(points, float)
+    (x, y), (width, height) = corners.min(0), np.ptp(corners, axis=0)
+    return x, y, width, height
