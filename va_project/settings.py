@@ -185,6 +185,7 @@ SPECTACULAR_SETTINGS = {
         "ImportFormat": "labeling.exchange.models.ImportFormat",
         "FrameSize": "labeling.catalog.frames.Size",
         "Statement": "labeling.tracks.models.Statement",
+        "MaskInputKind": "labeling.masks.refining_serializers.KINDS",
         "JobStatus": "labeling.jobs.models.JobStatus",
         "VideoStatus": "labeling.catalog.models.VideoStatus",
         "VersionStatus": "models_registry.versions.models.VersionStatus",
@@ -226,6 +227,8 @@ VA_MAX_IMPORT_BYTES = env.int("VA_MAX_IMPORT_BYTES", 256 * 2**20)
 VA_MAX_IMPORT_BOXES = env.int("VA_MAX_IMPORT_BOXES", 1_000_000)
 VA_MAX_IMPORT_ZIP_BYTES = env.int("VA_MAX_IMPORT_ZIP_BYTES", 20 * 2**30)
 VA_MAX_IMPORT_FILES = env.int("VA_MAX_IMPORT_FILES", 200_000)
+VA_MASK_MODEL = env.str("VA_MASK_MODEL", "facebook/sam2.1-hiera-tiny")
+VA_MASKS_IN_MEMORY = env.int("VA_MASKS_IN_MEMORY", 6)
 VA_MAX_MASK_RUNS = env.int("VA_MAX_MASK_RUNS", 500_000)
 VA_EXPORT_HOURS = env.float("VA_EXPORT_HOURS", 24)
 VA_WEBHOOK_TIMEOUT_SECONDS = env.float("VA_WEBHOOK_TIMEOUT_SECONDS", 15)

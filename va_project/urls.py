@@ -14,6 +14,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("labeling.review.urls")),
     path("", include("labeling.concepts.urls")),
     path("", include("labeling.tracks.urls")),
+    path("", include("labeling.masks.urls")),
     path("", include("labeling.exchange.urls")),
     path("", include("models_registry.drafts.urls")),
     path("", include("models_registry.versions.urls")),

@@ -63,6 +63,12 @@ class Rle:
         """From text that someone else wrote."""
         return cls.from_runs(cls(height, width, counts).runs, height=height, width=width)
 
+    @classmethod
+    def from_coco(cls, coco_rle: dict[str, Any]) -> Self:
+        """From what `to_coco` gave."""
+        height, width = coco_rle["size"]
+        return cls(height, width, coco_rle["counts"])
+
     @cached_property
     def runs(self) -> NDArray[np.int64]:
         """Read here because pycocotools neither gives the lengths nor checks the text."""

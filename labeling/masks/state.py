@@ -21,5 +21,4 @@ class MaskState:
 
     @classmethod
     def from_content(cls, content: dict[str, Any]) -> Self:
-        height, width = content["rle"]["size"]
-        return cls(**content | {"rle": Rle(height, width, content["rle"]["counts"])})
+        return cls(**content | {"rle": Rle.from_coco(content["rle"])})

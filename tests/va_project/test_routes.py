@@ -12,6 +12,7 @@ from tests.catalogs import Catalog
 from tests.labeling.exchange import steps
 from tests.labeling.exchange.receivers import Receiver
 from tests.labeling.exchange.test_buckets import Source
+from tests.labeling.masks.steps import draw_mask
 from tests.labeling.tracks.scenes import Scene
 from tests.people import Caller, Team, schema_of
 
@@ -63,6 +64,7 @@ class World:
         self.ids = {
             "classes": scene.object_class,
             "tracks": scene.draw(MARK, {3: [1, 1, 9, 9]})["id"],
+            "masks": draw_mask(scene, MARK)["id"],
             "events": owner.post(f"videos/{scene.video}/events/", start_s=1, name=MARK)["id"],
             "projects": project,
             "concepts": concept,
