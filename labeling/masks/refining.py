@@ -1,6 +1,5 @@
 """Finding a mask's pixels. Nothing is saved, and each call names all the work so far, so any worker can answer."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,13 +28,12 @@ class TrackStart:
     carried_from: int | None = None
 
 
-def prepare(*, video: Video, frame: int, ahead: Sequence[int]) -> None:
-    """Returns once the model has seen the frame. Those `ahead` follow in the background."""
-    check_frames(video, [frame, *ahead])
-    interactive.call("open_for_masks", video_id=video.pk, frame=frame)
-    for each in ahead:
-        if cache.add(f"masks:{video.organization_id}:{video.source_key}:{each}", True, ASKED_AHEAD_S):
-            jobs.enqueue(job_kinds.PREPARE, project_id=None, video=video.pk, frame=each)
+def prepare(*, video: Video, frame: int, wait: bool) -> None:
+    check_frames(video, [frame])
+    if wait:
+        interactive.call("open_for_masks", video_id=video.pk, frame=frame)
+    elif cache.add(f"masks:{video.organization_id}:{video.source_key}:{frame}", True, ASKED_AHEAD_S):
+        jobs.enqueue(job_kinds.PREPARE, project_id=None, video=video.pk, frame=frame)
 
 
 def refine(*, video: Video, frame: int, start: dict[str, Any], **work: Any) -> dict[str, Any]:

@@ -16,7 +16,6 @@ MAX_CLICKS = 50
 MAX_POINTS = 2000
 MAX_RINGS = 500
 MAX_RADIUS = 500
-MAX_AHEAD = 4
 NEEDED = {
     "click": ("point", "inside"),
     "trace": ("window", "rings"),
@@ -127,9 +126,7 @@ class MaskStepSerializer(serializers.Serializer):
 
 class PrepareSerializer(serializers.Serializer):
     frame = FrameField()
-    ahead = serializers.ListField(
-        child=FrameField(), max_length=MAX_AHEAD, default=list, help_text="The frames that will come next."
-    )
+    wait = serializers.BooleanField(default=True, help_text="False: in the background, for a frame to come.")
 
 
 class TrackStartQuerySerializer(serializers.Serializer):

@@ -1,9 +1,9 @@
 """A project's way from footage to sampled frames. Workers compute; these functions save."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -21,6 +21,8 @@ from labeling.tracks.selectors import live_statements, live_tracks
 
 KINDS = [job_kinds.PLAN_SURVEY.name, job_kinds.SURVEY.name, job_kinds.CHOOSE.name]
 BY_HAND = "by_hand"
+# The selectors of annotations that have a video and a frame. Apps above this one add theirs.
+ON_FRAMES: list[Callable[[], QuerySet[Any]]] = [live_statements]
 
 
 def sampling_of(project_id: int) -> Sampling:
@@ -72,10 +74,11 @@ def step_done(*, job: Job, surveys: Sequence[dict[str, Any]] = ()) -> None:
 def settled(project_id: int) -> QuerySet[Sample]:
     """The samples that a new run leaves alone: a person dropped or restored them, or has worked on them."""
     video, frame = OuterRef("video"), OuterRef("frame")
-    marked = Exists(live_statements().filter(video=video, frame=frame))
-    boxed = Exists(live_tracks().filter(video=video, first_frame__lte=frame, last_frame__gte=frame))
+    worked_on = Q(Exists(live_tracks().filter(video=video, first_frame__lte=frame, last_frame__gte=frame)))
+    for annotations in ON_FRAMES:
+        worked_on |= Exists(annotations().filter(video=video, frame=frame))
     samples = Sample.objects.filter(project=project_id)
-    return samples.filter(decided=True) | samples.filter(marked | boxed, kept=True)
+    return samples.filter(decided=True) | samples.filter(worked_on, kept=True)
 
 
 def save_choice(*, project_id: int, samples: Sequence[Sample]) -> None:

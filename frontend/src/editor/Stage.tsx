@@ -10,8 +10,8 @@ import { Prefetch, type Viewer } from "./useViewer";
 import { useZoom, type Point } from "./useZoom";
 
 /** Less than this on the screen is a click, not a drag. */
-const DRAG_PX = 3;
-const BLOCKY_FROM_SCALE = 4;
+export const DRAG_PX = 3;
+export const BLOCKY_FROM_SCALE = 4;
 
 interface Props {
   viewer: Viewer;
@@ -34,7 +34,15 @@ interface Gesture {
   key?: string;
 }
 
-function PictureCanvas({ image, box, blocky }: { image: HTMLImageElement; box: Box; blocky: boolean }) {
+export function PictureCanvas({
+  image,
+  box,
+  blocky,
+}: {
+  image: HTMLImageElement;
+  box: Box;
+  blocky: boolean;
+}) {
   const canvas = useRef<HTMLCanvasElement>(null);
   // An <img> would show its new source a moment after the boxes have moved.
   useLayoutEffect(() => canvas.current!.getContext("2d")!.drawImage(image, 0, 0), [image]);

@@ -10,7 +10,7 @@ import { IconButton } from "./Transport";
 import type { Tools } from "./useTools";
 import type { Viewer } from "./useViewer";
 
-const pressed = (on: boolean) => ({ variant: on ? "filled" : "default", "aria-pressed": on });
+export const pressed = (on: boolean) => ({ variant: on ? "filled" : "default", "aria-pressed": on });
 
 export function Toolbar({
   viewer,

@@ -9,7 +9,6 @@ import {
   SimpleGrid,
   Stack,
   Text,
-  TextInput,
   Title,
 } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
@@ -19,6 +18,7 @@ import { byId } from "../api/paging";
 import type { ObjectClass, Track } from "../api/types";
 import { KeyButton } from "../keys/KeyButton";
 import { useRights } from "../session/session";
+import { AttributeField } from "../tracks/AttributeField";
 import { inForce, keyframeAt, withClass } from "../tracks/keyframes";
 import type { ShownTrack } from "../tracks/useScene";
 import { Standing } from "../tracks/words";
@@ -83,32 +83,15 @@ function Attributes({ track, frame, actions }: { track: ShownTrack; frame: numbe
   const held = new Map(
     Object.entries({ ...track.state.attributes, ...inForce(track.state, frame).attributes }),
   );
-  return track.objectClass?.attributes?.map(({ name, values, per_frame }) => {
-    const value = held.get(name) ?? "";
-    const shared = { size: "xs", label: per_frame ? `${name}, from this frame` : name };
-    const set = (to: string) => to !== value && actions.setAttribute(name, to, per_frame);
-    return values.length ? (
-      <NativeSelect
-        key={name}
-        {...shared}
-        data={[...new Set(["", ...values, value])]}
-        value={value}
-        onChange={({ target }) => {
-          set(target.value);
-          target.blur();
-        }}
-      />
-    ) : (
-      <TextInput
-        key={JSON.stringify([name, track.key, value])}
-        {...shared}
-        maxLength={1000}
-        defaultValue={value}
-        onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
-        onBlur={({ target }) => set(target.value)}
-      />
-    );
-  });
+  return track.objectClass?.attributes?.map(({ name, values, per_frame }) => (
+    <AttributeField
+      key={`${track.key} ${name}`}
+      label={per_frame ? `${name}, from this frame` : name}
+      values={values}
+      value={held.get(name) ?? ""}
+      onChange={(to) => actions.setAttribute(name, to, per_frame)}
+    />
+  ));
 }
 
 interface Props {

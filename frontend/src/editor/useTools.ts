@@ -15,7 +15,15 @@ type Tool = { kind: "draw"; follow: boolean } | { kind: "merge" | "swap"; track:
 
 export type Tools = ReturnType<typeof useTools>;
 
-const ARROWS: Record<string, [number, number]> = { "←": [-1, 0], "→": [1, 0], "↑": [0, -1], "↓": [0, 1] };
+export const ARROWS: Record<string, [number, number]> = {
+  "←": [-1, 0],
+  "→": [1, 0],
+  "↑": [0, -1],
+  "↓": [0, 1],
+};
+
+export const cycle = <T>(rows: T[], current: T | undefined, by: number) =>
+  rows.at(current === undefined ? Math.min(by, 0) : (rows.indexOf(current) + by) % rows.length);
 
 function noticeOf(tool: Tool, frame: number, drawn: ObjectClass | undefined): string {
   if (tool.kind === "draw")
@@ -80,8 +88,6 @@ export function useTools(viewer: Viewer, classes: ObjectClass[], first: string, 
     edits.mark(scene.statement === meant && scene.mark?.sign_off?.verdict !== "rejected" ? null : meant);
   }
 
-  const cycle = <T>(rows: T[], current: T | undefined, by: number) =>
-    rows.at(current === undefined ? Math.min(by, 0) : (rows.indexOf(current) + by) % rows.length);
   function toKeyframe(pressed: string) {
     const frames = selected?.state.keyframes.map(({ frame }) => frame) ?? [];
     const to =

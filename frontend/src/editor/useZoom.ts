@@ -5,9 +5,12 @@ import { useKeys } from "../keys/useKeys";
 import type { Box } from "../tracks/keyframes";
 
 export type Point = [number, number];
+export type Zoom = ReturnType<typeof useZoom>;
 
 const MOST_ZOOM = 40;
 const KEY_ZOOM = 1.5;
+/** Of the stage, what a box that is shown takes up. */
+const FILL = 0.8;
 const WHEEL_PIXELS_A_DOUBLING = 400;
 
 /** Places a picture on the stage. The keys zoom towards `focus`, the wheel towards the pointer. */
@@ -17,7 +20,8 @@ export function useZoom(width: number, height: number, focus: Box | undefined) {
   // `centre` is the point of the picture that is in the middle of the stage.
   const whole = { zoom: 1, centre: [width / 2, height / 2] as Point };
   const [{ zoom, centre }, setView] = useState(whole);
-  const scale = zoom * Math.min(across / width, down / height);
+  const fit = Math.min(across / width, down / height);
+  const scale = zoom * fit;
   const [left, top] = [across / 2 - centre[0] * scale, down / 2 - centre[1] * scale];
 
   function look(to: number, [x, y]: Point) {
@@ -53,6 +57,10 @@ export function useZoom(width: number, height: number, focus: Box | undefined) {
     scale,
     pointAt,
     onStage: ([x, y, w, h]: Box): Box => [left + x * scale, top + y * scale, w * scale, h * scale],
+    /** The stage, in the picture's pixels. */
+    seen: [-left / scale, -top / scale, across / scale, down / scale] as Box,
+    show: ([x, y, w, h]: Box) => look((FILL * Math.min(across / w, down / h)) / fit, [x + w / 2, y + h / 2]),
+    centreOn: (point: Point) => look(zoom, point),
     /** Moves the picture so that its point `held` comes to where `now` is. */
     pan: (held: Point, now: Point) =>
       look(zoom, [centre[0] + held[0] - now[0], centre[1] + held[1] - now[1]]),

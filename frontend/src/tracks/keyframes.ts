@@ -40,21 +40,21 @@ export function newTrack(object_class: number, frame: number, box: Box, follow: 
   return { object_class, attributes: {}, follow, keyframes: [keyframe] };
 }
 
-/** The track keeps those of its attributes that the other class takes. */
-export function withClass(state: State, { id, attributes }: ObjectClass): State {
-  const taken = (given: State["attributes"]) =>
-    Object.fromEntries(
-      Object.entries(given).filter(([name, value]) =>
-        attributes?.some(
-          (each) => each.name === name && (!each.values.length || each.values.includes(value)),
-        ),
-      ),
-    );
+/** Those of the attributes that a class takes. */
+export function takenBy({ attributes }: ObjectClass, given: State["attributes"]): State["attributes"] {
+  return Object.fromEntries(
+    Object.entries(given).filter(([name, value]) =>
+      attributes?.some((each) => each.name === name && (!each.values.length || each.values.includes(value))),
+    ),
+  );
+}
+
+export function withClass(state: State, to: ObjectClass): State {
   return {
     ...state,
-    object_class: id,
-    attributes: taken(state.attributes),
-    keyframes: state.keyframes.map((keyframe) => ({ ...keyframe, attributes: taken(keyframe.attributes) })),
+    object_class: to.id,
+    attributes: takenBy(to, state.attributes),
+    keyframes: state.keyframes.map((each) => ({ ...each, attributes: takenBy(to, each.attributes) })),
   };
 }
 

@@ -1,7 +1,21 @@
-import { useParams, useSearchParams } from "react-router";
+import { useEffect, useEffectEvent } from "react";
+import { useNavigate, useParams, useSearchParams } from "react-router";
+
+/** Browsers refuse to change the URL many times a second. */
+const SHARE_AFTER_MS = 200;
 
 export function useIdParam(name: string): number {
   return Number(useParams()[name]);
+}
+
+/** Keeps the URL at a link that changes quickly, such as an editor's. */
+export function useSharedLink(link: string): void {
+  const navigate = useNavigate();
+  const share = useEffectEvent(() => void navigate(link, { replace: true }));
+  useEffect(() => {
+    const timer = setTimeout(() => share(), SHARE_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [link]);
 }
 
 /** One piece of a screen's state, kept in the URL so that it can be shared. */
