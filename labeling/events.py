@@ -18,6 +18,10 @@ signed_off = Signal()
 labels_saved = Signal()
 # concept, clips, source: someone gave these clips the answers that they had.
 labels_confirmed = Signal()
+# project_id: some of its frames were marked as complete or empty, or their boxes changed.
+frames_marked = Signal()
+# project_id: it has newly sampled frames.
+frames_sampled = Signal()
 # project: its settings were saved.
 project_changed = Signal()
 # type, project_id, data: something that client apps may subscribe to.

@@ -20,6 +20,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("models_registry.versions.urls")),
     path("", include("models_registry.scores.urls")),
     path("", include("models_registry.monitoring.urls")),
+    path("", include("models_registry.detectors.urls")),
 ]
 urlpatterns = [
     path("api/v1/", include(api)),

@@ -171,19 +171,22 @@ class ClipSerializer(LinksToObjects, serializers.ModelSerializer):
         return self.object_url(clip.video.playable_key)
 
 
-class SearchSerializer(serializers.Serializer):
-    text = serializers.CharField(required=False, max_length=1000)
-    clip = IdField(required=False)
-    picture = serializers.FileField(required=False, help_text="Sent as multipart/form-data.")
-    limit = serializers.IntegerField(default=50, min_value=1, max_value=MAX_PAGE)
-    offset = serializers.IntegerField(default=0, min_value=0, max_value=MAX_SEARCH_DEPTH)
-
-    def validate_picture(self, file: Any) -> bytes:
-        if file.size > settings.VA_MAX_PICTURE_BYTES:
+class PictureField(serializers.FileField):
+    def to_internal_value(self, data: Any) -> Any:
+        file = super().to_internal_value(data)
+        if (file.size or 0) > settings.VA_MAX_PICTURE_BYTES:
             raise TooLarge(
                 "too_large", f"A picture may have at most {settings.VA_MAX_PICTURE_BYTES:,} bytes."
             )
         return file.read()
+
+
+class SearchSerializer(serializers.Serializer):
+    text = serializers.CharField(required=False, max_length=1000)
+    clip = IdField(required=False)
+    picture = PictureField(required=False, help_text="Sent as multipart/form-data.")
+    limit = serializers.IntegerField(default=50, min_value=1, max_value=MAX_PAGE)
+    offset = serializers.IntegerField(default=0, min_value=0, max_value=MAX_SEARCH_DEPTH)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if len(attrs.keys() & {"text", "clip", "picture"}) != 1:

@@ -11,7 +11,7 @@ from labeling.catalog import frames
 from labeling.catalog.models import Project, Video
 from labeling.catalog.selectors import live_videos, lock_project
 from labeling.errors import Conflict
-from labeling.events import job_stopped
+from labeling.events import frames_sampled, job_stopped
 from labeling.jobs import services as jobs
 from labeling.jobs.models import Job
 from labeling.organizations import audit
@@ -88,6 +88,7 @@ def save_choice(*, project_id: int, samples: Sequence[Sample]) -> None:
     new = [sample for sample in samples if sample.video_id in videos]
     Sample.objects.bulk_create(new, ignore_conflicts=True, batch_size=2000)
     _update(project_id, videos=[], sampled_at=timezone.now())
+    frames_sampled.send(Sample, project_id=project_id)
 
 
 def decide(*, video: Video, chosen: list[int], kept: bool) -> None:

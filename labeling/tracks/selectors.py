@@ -1,9 +1,10 @@
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any, TypeVar
 
-from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, Q, QuerySet
+from django.db.models import BigIntegerField, Count, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast, Least
 
@@ -78,28 +79,44 @@ def signed_statements(*, project: Project) -> QuerySet[FrameStatement]:
 
 def boxes_by_frame(*, video_id: int, frames: Iterable[int]) -> dict[int, list[tuple[Track, Placed]]]:
     """Every box on each of these frames, signed or not, by ascending frame."""
-    found: dict[int, list[tuple[Track, Placed]]] = {frame: [] for frame in sorted(frames)}
-    if wanted := list(found):
-        tracks = list(in_full(tracks_on(video_id=video_id, frames=wanted)).order_by("pk"))
-        for track, boxes in zip(tracks, boxes_of([each.state for each in tracks], wanted), strict=True):
-            for placed in boxes:
-                found[placed.frame].append((track, placed))
+    wanted = sorted(set(frames))
+    tracks = in_full(tracks_on(video_id=video_id, frames=wanted)).order_by("pk") if wanted else []
+    return _on_frames(list(tracks), wanted)
+
+
+def _on_frames(tracks: Sequence[Track], frames: list[int]) -> dict[int, list[tuple[Track, Placed]]]:
+    found: dict[int, list[tuple[Track, Placed]]] = {frame: [] for frame in frames}
+    for track, boxes in zip(tracks, boxes_of([each.state for each in tracks], frames), strict=True):
+        for placed in boxes:
+            found[placed.frame].append((track, placed))
     return found
 
 
-def training_frames(*, project: Project, video: Video) -> dict[int, list[tuple[Track, Placed]]]:
+def signed_frames(*, project: Project, **which: Any) -> dict[FrameStatement, list[tuple[Track, Placed]]]:
     """The frames that a version may learn from, empty ones included: signed, as is every track on them."""
-    statements = dict(
-        signed_statements(project=project).filter(video=video).values_list("frame", "statement")
+    statements = signed_statements(project=project).filter(**which)
+    on_one = statements.filter(
+        video=OuterRef("video"), frame__gte=OuterRef("first_frame"), frame__lte=OuterRef("last_frame")
     )
-    signed = set(signed_tracks(project=project).filter(video=video).values_list("pk", flat=True))
-    return {
-        frame: found
-        for frame, found in boxes_by_frame(video_id=video.pk, frames=statements).items()
-        if all(track.pk in signed for track, _ in found)
-        # Restoring a class can bring boxes back to a frame that was called empty without them.
-        and not (found and statements[frame] == Statement.EMPTY)
-    }
+    among = live_tracks().filter(Exists(on_one), project=project, **which)
+    signed = set(among.filter(trusted(project), tracking=False).values_list("pk", flat=True))
+    tracks = defaultdict(list)
+    for track in in_full(among).order_by("pk"):
+        tracks[track.video_id].append(track)
+    frames = {}
+    for video_id, rows in groupby(statements.order_by("video", "frame"), lambda row: row.video_id):
+        said = {row.frame: row for row in rows}
+        for frame, found in _on_frames(tracks[video_id], list(said)).items():
+            # Restoring a class can bring boxes back to a frame that was called empty without them.
+            contradicted = found and said[frame].statement == Statement.EMPTY
+            if not contradicted and all(track.pk in signed for track, _ in found):
+                frames[said[frame]] = found
+    return frames
+
+
+def training_frames(*, project: Project, video: Video) -> dict[int, list[tuple[Track, Placed]]]:
+    """One video's `signed_frames`."""
+    return {row.frame: found for row, found in signed_frames(project=project, video=video).items()}
 
 
 def backlog(projects: Sequence[Project]) -> Counter[int]:

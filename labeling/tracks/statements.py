@@ -11,7 +11,7 @@ from labeling.catalog.frames import check_frames
 from labeling.catalog.models import Video
 from labeling.catalog.selectors import lock_video
 from labeling.errors import Conflict, Refusal
-from labeling.events import signed_off
+from labeling.events import frames_marked, signed_off
 from labeling.organizations.models import User
 from labeling.review import services as review
 from labeling.review.models import Revision, Verdict
@@ -66,6 +66,8 @@ def _save(rows: Sequence[FrameStatement], *, author: User, source: str) -> None:
         update_fields=["revision", "statement"],
         batch_size=2000,
     )
+    if rows:
+        frames_marked.send(FrameStatement, project_id=rows[0].project_id)
 
 
 def void(*, video: Video, author: User, before: Mapping[str, State], after: Mapping[str, State]) -> None:

@@ -5,4 +5,4 @@ class MonitoringConfig(AppConfig):
     name = "models_registry.monitoring"
 
     def ready(self) -> None:
-        from models_registry.monitoring import drift, queue, retraining  # noqa: F401  (subscribe to events)
+        from models_registry.monitoring import classifiers, drift, queue  # noqa: F401  (subscribe to events)

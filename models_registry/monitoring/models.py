@@ -3,7 +3,7 @@ from django.db import models
 from labeling.catalog.models import Clip, Project
 from labeling.concepts.models import Answer
 from labeling.organizations.models import TenantModel, User, tenant_constraints
-from models_registry.versions.models import Deployment, Version
+from models_registry.versions.models import Deployment, Version, VersionStatus
 
 
 class Audit(TenantModel):
@@ -51,3 +51,10 @@ class Watch(TenantModel):
     def waiting(self) -> Version | None:
         """Deploying or rolling back by hand ends a candidate's wait."""
         return self.candidate if self.rival_id == self.deployment.live_id else None
+
+    @property
+    def waiting_reason(self) -> str:
+        if self.rival_id != self.deployment.live_id:
+            return ""
+        failed = self.candidate and self.candidate.status == VersionStatus.FAILED
+        return self.candidate.error if self.candidate and failed else self.reason

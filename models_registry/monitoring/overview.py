@@ -11,14 +11,7 @@ from labeling.concepts.selectors import counts_by_concept, live_concepts
 from labeling.masks import selectors as masks
 from labeling.tracks import selectors as tracks
 from models_registry.monitoring.models import Watch
-from models_registry.versions.models import Deployment, VersionStatus
-
-
-def waiting_reason(watch: Watch) -> str:
-    if watch.rival_id != watch.deployment.live_id:
-        return ""
-    failed = watch.candidate and watch.candidate.status == VersionStatus.FAILED
-    return watch.candidate.error if watch.candidate and failed else watch.reason
+from models_registry.versions.models import Deployment
 
 
 def overview(projects: list[Project]) -> list[dict[str, Any]]:
@@ -42,7 +35,7 @@ def overview(projects: list[Project]) -> list[dict[str, Any]]:
                 "counts": counts[concept.pk],
                 "live_version": live.get(concept.pk),
                 "drifted": bool(watch and watch.drifted),
-                "waiting_reason": waiting_reason(watch) if watch else "",
+                "waiting_reason": watch.waiting_reason if watch else "",
             }
         )
     return [

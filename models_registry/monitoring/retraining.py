@@ -1,133 +1,118 @@
 """Training a new version once enough corrections are signed off, and swapping it in if it is no worse."""
 
-import zlib
-from typing import Any
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, Protocol
 
 from django.dispatch import receiver
 
 from labeling.catalog.models import Project
 from labeling.catalog.selectors import live_projects, lock_project
-from labeling.concepts.models import Concept
-from labeling.concepts.selectors import trusted_labels
 from labeling.errors import Refusal
-from labeling.events import labels_saved, project_changed, signed_off
+from labeling.events import project_changed
 from labeling.jobs import services as jobs
 from labeling.jobs.models import Queue
-from labeling.review.models import Revision
-from models_registry.events import version_scored
-from models_registry.monitoring import comparison
 from models_registry.monitoring.models import Watch
-from models_registry.versions import classifiers
 from models_registry.versions import services as registry
 from models_registry.versions.models import Deployment, Version, VersionStatus
 from models_registry.versions.selectors import live_deployments
 
 CONSIDER = jobs.JobKind("consider_retraining", Queue.IO, priority=3)
-# One new label in this many is kept back from an automatic version, to judge it by.
-KEEP_BACK_ONE_IN = 3
-# Labels this close in one video are kept back or trained on together.
-STRETCH_S = 60
 
 
-def corrections(*, project: Project, deployment: Deployment) -> int:
-    """Trusted labels that are new or changed since the latest version was made."""
-    latest = deployment.versions.order_by("-number")[0]
-    known = set(latest.revisions) | set(latest.set_aside)
-    labels = trusted_labels(concept=deployment.classified, project=project).filter(held_out=False)
-    return len(set(labels.values_list("revision", flat=True)) - known)
+class Learner(Protocol):
+    """What differs between a concept's classifier and a project's detector."""
+
+    project: Project
+    deployment: Deployment
+
+    def trusted(self) -> set[int]:
+        """The revisions that a version may have learned from."""
+
+    def lessons(self) -> set[int]:
+        """One revision for each label or frame that a new version would learn from."""
+
+    def start(self, live: Version) -> Version:
+        """Begin to train a successor, or raise a Refusal."""
+
+    def objection(self, live: Version, candidate: Version) -> str:
+        """Why the candidate must not replace the live version. Empty if it may."""
 
 
-def consider(*, deployment_id: int, project_id: int) -> None:
+def corrections(learner: Learner) -> int:
+    """Trusted labels or frames that are new or changed since the latest version was made."""
+    latest = learner.deployment.versions.order_by("-number").first()
+    return len(learner.lessons() - {*latest.revisions, *latest.set_aside}) if latest else 0
+
+
+def standing(learner: Learner) -> dict[str, Any]:
+    """What is live, and how near the next automatic version is."""
+    deployment = learner.deployment
+    watch = Watch.objects.filter(deployment=deployment).first() or Watch(deployment=deployment)
+    previous = deployment.versions.filter(pk__in=deployment.history[-1:]).values_list("number", flat=True)
+    return {
+        "previous": previous.first(),
+        "corrections": corrections(learner),
+        "retrain_after": learner.project.retrain_after,
+        "candidate": watch.waiting,
+        "waiting_reason": watch.waiting_reason,
+    }
+
+
+def consider(
+    *, deployment_id: int, project_id: int, learner_of: Callable[[Project, Deployment], Learner]
+) -> None:
     if not live_projects().filter(pk=project_id, retrain_after__gt=0).exists():
         return
     project, deployment = lock_project(project_id), registry.lock_deployment(deployment_id)
     busy = deployment.wanted_id or deployment.versions.filter(status=VersionStatus.TRAINING).exists()
-    if deployment.live is None or deployment.classified.deleted_at or busy:
+    if deployment.live is None or busy or (deployment.concept and deployment.concept.deleted_at):
         return
+    learner = learner_of(project, deployment)
     watch, _ = Watch.objects.get_or_create(deployment=deployment)
     watch.deployment = deployment
     candidate = watch.waiting
-    if corrections(project=project, deployment=deployment) >= project.retrain_after or (
-        candidate and _voided(project, candidate)
-    ):
-        _train(project, deployment, watch)
-    elif candidate:
-        _judge(project, deployment, watch, candidate)
+    # A label that it learned from has since been edited, rejected or left unsigned.
+    voided = candidate and not set(candidate.revisions) <= learner.trusted()
+    # Judged first: if corrections come faster than versions train, one must still go live.
+    if candidate and not voided:
+        _judge(learner, watch, candidate)
+    if voided or (not deployment.wanted_id and corrections(learner) >= project.retrain_after):
+        _train(learner, watch)
 
 
-def _voided(project: Project, candidate: Version) -> bool:
-    """Whether a label that it learned from has since been edited, rejected or left unsigned."""
-    trusted = trusted_labels(concept=candidate.deployment.classified, project=project)
-    return not set(candidate.revisions) <= set(trusted.values_list("revision", flat=True))
-
-
-def _train(project: Project, deployment: Deployment, watch: Watch) -> None:
-    assert deployment.live
-    seen = comparison.seen_subjects(deployment.live)
-    labels = trusted_labels(concept=deployment.classified, project=project).filter(held_out=False)
-    aside = [
-        revision
-        for revision, subject, video, start in labels.values_list(
-            "revision", "revision__subject", "clip__video", "clip__start_s"
-        )
-        if subject not in seen
-        and zlib.crc32(f"{video}:{start // STRETCH_S:.0f}".encode()) % KEEP_BACK_ONE_IN == 0
-    ]
+def _train(learner: Learner, watch: Watch) -> None:
+    live = learner.deployment.live
+    assert live
     try:
-        inputs = classifiers.training_inputs(
-            project=project, deployment=deployment, set_aside=aside, like=deployment.live
-        )
+        watch.candidate, watch.reason = learner.start(live), ""
     except Refusal as refusal:
         watch.candidate, watch.reason = None, str(refusal.detail)
-    else:
-        watch.candidate, watch.reason = (
-            registry.add_version(deployment=deployment, created_by=None, **inputs),
-            "",
-        )
-        classifiers.start_training([watch.candidate])
-    watch.rival = deployment.live
+    watch.rival = live
     watch.save(update_fields=["candidate", "rival", "reason"])
 
 
-def _judge(project: Project, deployment: Deployment, watch: Watch, candidate: Version) -> None:
+def _judge(learner: Learner, watch: Watch, candidate: Version) -> None:
+    deployment = learner.deployment
     assert deployment.live
     if candidate.status != VersionStatus.READY:
         return
-    found = comparison.judge(project=project, old=deployment.live, new=candidate)
-    if found.verdict == "better_or_equal":
-        registry.deploy(project=project, deployment=deployment, version=candidate)
-        watch.candidate, watch.reason = None, ""
-    else:
-        if not watch.reason:
-            registry.announce_version("version.waiting", deployment, candidate, reason=found.reason)
-        watch.reason = found.reason
+    reason = learner.objection(deployment.live, candidate)
+    if not reason:
+        registry.deploy(project=learner.project, deployment=deployment, version=candidate)
+        watch.candidate = None
+    elif not watch.reason:
+        registry.announce_version("version.waiting", deployment, candidate, reason=reason)
+    watch.reason = reason
     watch.save(update_fields=["candidate", "reason"])
 
 
-def _consider_soon(**which: Any) -> None:
-    watched = live_deployments().filter(
-        concept__isnull=False, live__isnull=False, project__retrain_after__gt=0, **which
-    )
+def consider_soon(delay: timedelta = timedelta(0), **which: Any) -> None:
+    watched = live_deployments().filter(live__isnull=False, project__retrain_after__gt=0, **which)
     for deployment, project in watched.values_list("pk", "project"):
-        jobs.enqueue_once(CONSIDER, project_id=project, deployment=deployment)
-
-
-@receiver(signed_off)
-def _after_sign_off(revisions: list[Revision], **_: Any) -> None:
-    _consider_soon(concept__in=Concept.objects.filter(labels__revision__in=revisions))
-
-
-@receiver(labels_saved)
-def _after_solo_labels(concept: Concept, **_: Any) -> None:
-    _consider_soon(concept=concept, project__solo=True)
+        jobs.enqueue_once(CONSIDER, project_id=project, delay=delay, deployment=deployment)
 
 
 @receiver(project_changed)
 def _after_new_settings(project: Project, **_: Any) -> None:
-    _consider_soon(project=project)
-
-
-@receiver(version_scored)
-def _after_first_scores(version: Version, first: bool, **_: Any) -> None:
-    if first:
-        _consider_soon(pk=version.deployment_id)
+    consider_soon(project=project)

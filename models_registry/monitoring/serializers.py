@@ -138,20 +138,23 @@ class PeriodSerializer(serializers.Serializer):
     yes_share = serializers.FloatField()
 
 
-class MonitorSerializer(serializers.Serializer):
-    live = VersionSerializer()
+class StandingSerializer(serializers.Serializer):
     previous = serializers.IntegerField(
         allow_null=True, help_text="The number of the version that a rollback gives."
     )
+    corrections = serializers.IntegerField(
+        help_text="Trusted labels or frames that are new or changed since the latest version."
+    )
+    retrain_after = serializers.IntegerField()
+    waiting_reason = serializers.CharField(allow_blank=True)
+
+
+class MonitorSerializer(StandingSerializer):
+    live = VersionSerializer()
+    candidate = VersionSerializer(allow_null=True, help_text="An automatic version that has not gone live.")
     drift = DriftSerializer()
     periods = PeriodSerializer(many=True)
     open_reports = serializers.IntegerField()
-    corrections = serializers.IntegerField(
-        help_text="Trusted labels that are new or changed since the latest version."
-    )
-    retrain_after = serializers.IntegerField()
-    candidate = VersionSerializer(allow_null=True, help_text="An automatic version that has not gone live.")
-    waiting_reason = serializers.CharField(allow_blank=True)
 
 
 class ConceptOverviewSerializer(serializers.Serializer):

@@ -16,7 +16,8 @@ from labeling.concepts.views import UnderConcept
 from labeling.organizations.models import Role
 from labeling.organizations.tenant_view import TenantView
 from models_registry.monitoring import audits, comparison, drift, overview, queue, retraining, serializers
-from models_registry.monitoring.models import Audit, Watch
+from models_registry.monitoring.classifiers import Classifier
+from models_registry.monitoring.models import Audit
 from models_registry.scores import blocks, ranking
 from models_registry.scores.selectors import pinned_version, verdict
 from models_registry.scores.views import paged
@@ -146,22 +147,11 @@ class MonitorView(UnderConcept):
         """How the live version is doing, and how near the next automatic one is."""
         live = version_to_read(concept=self.concept)
         deployment = live.deployment
-        watch = Watch.objects.filter(deployment=deployment).first() or Watch(deployment=deployment)
-        previous = (
-            deployment.versions.filter(pk__in=deployment.history[-1:])
-            .values_list("number", flat=True)
-            .first()
-        )
-        state = {
+        state = retraining.standing(Classifier(self.project, deployment)) | {
             "live": live,
-            "previous": previous,
             "drift": drift.measure(project=self.project, version=live),
             "periods": drift.over_time(project=self.project, version=live),
             "open_reports": queue.open_reports(deployment).count(),
-            "corrections": retraining.corrections(project=self.project, deployment=deployment),
-            "retrain_after": self.project.retrain_after,
-            "candidate": watch.waiting,
-            "waiting_reason": overview.waiting_reason(watch),
         }
         return Response(self.get_serializer(state).data)
 

@@ -12,7 +12,10 @@ from models_registry.versions.models import Version
 
 def archive(*, version: Version, description: dict[str, Any]) -> io.BytesIO:
     revisions = Revision.objects.filter(pk__in=version.revisions).order_by("pk")
-    labels = [{"revision": pk, **content} for pk, content in revisions.values_list("pk", "content")]
+    labels = [
+        {"revision": pk, "video": video, **content}
+        for pk, video, content in revisions.values_list("pk", "video", "content")
+    ]
     record = description | {"name": version.deployment.name, "settings": version.settings, "labels": labels}
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as bundle:

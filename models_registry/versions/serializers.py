@@ -7,12 +7,27 @@ from models_registry.drafts.serializers import QualitySerializer
 from models_registry.versions.models import Version
 
 
-class VersionSerializer(serializers.ModelSerializer):
-    concept = serializers.IntegerField(source="deployment.concept_id")
+class AnyVersionSerializer(serializers.ModelSerializer):
     live = serializers.SerializerMethodField()
     going_live = serializers.SerializerMethodField(
-        help_text="It will be live once it has scored the catalog."
+        help_text="It will be live once it is trained and, if a classifier, has scored the catalog."
     )
+    created_by = UserSerializer(allow_null=True, help_text="Null: it was trained automatically.")
+
+    class Meta:
+        model = Version
+        fields = ["id", "number", "status", "live", "going_live", "error", "solo", "created_by", "created_at"]
+        read_only_fields = fields
+
+    def get_live(self, version: Version) -> bool:
+        return version.deployment.live_id == version.pk
+
+    def get_going_live(self, version: Version) -> bool:
+        return version.deployment.wanted_id == version.pk
+
+
+class VersionSerializer(AnyVersionSerializer):
+    concept = serializers.IntegerField(source="deployment.concept_id")
     positives = serializers.IntegerField(source="label_counts.yes")
     negatives = serializers.IntegerField(source="label_counts.no")
     encoder = serializers.CharField(source="space.encoder")
@@ -24,39 +39,14 @@ class VersionSerializer(serializers.ModelSerializer):
     calibrated = serializers.SerializerMethodField(help_text="An audit has made its scores probabilities.")
     wanted_precision = serializers.SerializerMethodField(help_text="What its threshold was chosen for.")
     quality = QualitySerializer(allow_null=True, help_text="Cross-validated on its labels. Null: too few.")
-    created_by = UserSerializer(allow_null=True, help_text="Null: it was trained automatically.")
 
-    class Meta:
-        model = Version
+    class Meta(AnyVersionSerializer.Meta):
         fields = [
-            "id",
-            "concept",
-            "number",
-            "status",
-            "live",
-            "going_live",
-            "error",
-            "threshold",
-            "positives",
-            "negatives",
-            "solo",
-            "encoder",
-            "encoder_revision",
-            "phrases",
-            "negative_phrases",
-            "calibrated",
-            "wanted_precision",
-            "quality",
-            "created_by",
-            "created_at",
+            *AnyVersionSerializer.Meta.fields,
+            *("concept", "threshold", "positives", "negatives", "encoder", "encoder_revision"),
+            *("phrases", "negative_phrases", "calibrated", "wanted_precision", "quality"),
         ]
         read_only_fields = fields
-
-    def get_live(self, version: Version) -> bool:
-        return version.deployment.live_id == version.pk
-
-    def get_going_live(self, version: Version) -> bool:
-        return version.deployment.wanted_id == version.pk
 
     def get_calibrated(self, version: Version) -> bool:
         return version.settings["calibration"] is not None

@@ -74,20 +74,22 @@ class VersionsView(UnderConcept, TrainingRoutes, ListUnder, generics.ListAPIView
         return Response(self.train([self.concept], deploy=False)[0], 202)
 
 
-class RollbackView(UnderConcept):
+class RollsBack(Under):
+    def rolled_back(self, concept: Concept | None) -> Response:
+        expected = validated(serializers.RollbackSerializer, self.request.data).get("live")
+        project = lock_project(self.project.pk)
+        deployment = services.deployment_of(project_id=project.pk, concept=concept)
+        version = services.roll_back(project=project, deployment=deployment, expected=expected)
+        return Response(self.get_serializer(version).data, 202)
+
+
+class RollbackView(UnderConcept, RollsBack):
     serializer_class = serializers.VersionSerializer
 
     @extend_schema(request=serializers.RollbackSerializer, responses=ACCEPTED)
     def post(self, request: Request, id: int) -> Response:
         """Return to the version that was live before this one."""
-        expected = validated(serializers.RollbackSerializer, request.data).get("live")
-        project = lock_project(self.project.pk)
-        version = services.roll_back(
-            project=project,
-            deployment=services.deployment_of(project_id=project.pk, concept=self.concept),
-            expected=expected,
-        )
-        return Response(self.get_serializer(version).data, 202)
+        return self.rolled_back(self.concept)
 
 
 class VersionRoutes(InProject):
@@ -131,5 +133,7 @@ class DownloadView(VersionRoutes):
         """The version's weights and its record, with every label revision that it learned from."""
         version = self.ready_version()
         file = download.archive(version=version, description=self.get_serializer(version).data)
-        name = f"concept-{version.deployment.concept_id}-version-{version.number}.zip"
+        concept = version.deployment.concept_id
+        model = f"concept-{concept}" if concept else f"detector-{version.project_id}"
+        name = f"{model}-version-{version.number}.zip"
         return FileResponse(file, as_attachment=True, filename=name)

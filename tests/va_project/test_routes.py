@@ -8,6 +8,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from labeling.organizations.models import Role, rank
+from models_registry.detectors.models import Scan
+from models_registry.versions.services import add_version, deployment_of
 from tests.catalogs import Catalog
 from tests.labeling.exchange import steps
 from tests.labeling.exchange.receivers import Receiver
@@ -25,7 +27,7 @@ NEEDS = {
         GET organization/, GET encoders/, GET projects/, GET overview/, GET tokens/""",
     "viewer": """
         POST tokens/, POST projects/{id}/search/, POST concepts/{id}/search/, POST projects/{id}/scores/lookup/,
-        POST projects/{id}/uploads/progress/, POST concepts/{id}/reports/,
+        POST projects/{id}/uploads/progress/, POST concepts/{id}/reports/, POST projects/{id}/detect/,
         POST projects/{id}/exports/labels/, POST projects/{id}/exports/scores/, POST projects/{id}/exports/boxes/""",
     "annotator": """
         GET uploads/{id}/""",
@@ -61,7 +63,17 @@ class World:
         version = owner.rows(f"concepts/{concept}/versions/")[0]["id"]
         webhook = owner.post(f"projects/{project}/webhooks/", url=receiver.url, events=["video.failed"])["id"]
         scene = Scene(team, project=project, class_name=MARK)
+        with team.scope():
+            detector = deployment_of(project_id=project, concept=None)
+            untrained = {"revisions": [], "solo": False, "label_counts": {"frames": 0, "empty": 0}}
+            named = {"classes": [{"id": scene.object_class, "name": MARK, "boxes": 1}]}
+            detector_version = add_version(deployment=detector, settings=named, **untrained)
+            scan = Scan.objects.create(
+                project_id=project, video_id=scene.video, version=detector_version, interval_s=1
+            )
         self.ids = {
+            "detector-versions": detector_version.pk,
+            "scans": scan.pk,
             "classes": scene.object_class,
             "tracks": scene.draw(MARK, {3: [1, 1, 9, 9]})["id"],
             "masks": draw_mask(scene, MARK)["id"],

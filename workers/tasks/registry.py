@@ -18,6 +18,8 @@ from labeling.outages import OUTAGES
 from workers.encoders import load_encoder
 from workers.tasks import (  # noqa: F401
     classifiers,
+    detector_training,
+    detector_uses,
     drafts,
     embedding,
     exchange_buckets,

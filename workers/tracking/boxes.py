@@ -6,7 +6,10 @@ A pose is a box as (centre x, centre y, log width, log height), and may reach ou
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from workers.boxes import Floats
+from workers.boxes import interpolated as interpolated
+from workers.boxes import overlap as overlap
+
 Integers = NDArray[np.int64]
 
 EDGE_PIXELS = 1.5  # a box this near to the picture's edge may have been cut off by it
@@ -23,13 +26,6 @@ def to_poses(boxes: Floats) -> Floats:
 def to_boxes(poses: Floats) -> Floats:
     sizes = np.exp(poses[..., 2:])
     return np.concatenate([poses[..., :2] - sizes / 2, sizes], axis=-1)
-
-
-def overlap(a: Floats, b: Floats) -> Floats:
-    """Intersection over union."""
-    sides = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
-    shared = sides.clip(0).prod(axis=-1)
-    return shared / (a[..., 2:].prod(axis=-1) + b[..., 2:].prod(axis=-1) - shared)
 
 
 def clipped(boxes: Floats, picture_size: Floats) -> Floats:
@@ -56,8 +52,3 @@ def completed(frames: Integers, boxes: Floats, picture_size: Floats) -> Floats:
         whole[:, axis] -= missing * near[:, axis]
         whole[:, 2 + axis] += missing
     return whole
-
-
-def interpolated(at: Floats, known_at: Floats, known: Floats) -> Floats:
-    """(len(at), columns) straight lines through the rows of `known`, level beyond its ends."""
-    return np.stack([np.interp(at, known_at, column) for column in known.T], axis=1)
