@@ -81,14 +81,14 @@ class Line:
         """(height, width, 3) RGB, before compression."""
         return np.asarray(cv2.cvtColor(self._planes(frame), cv2.COLOR_YUV2RGB_I420), np.uint8)
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, frames: range | None = None) -> None:
         """H.264 as a camera would make it: a keyframe every two seconds, and no B-frames."""
         with av.open(str(path), "w") as output:
             options = {"preset": "ultrafast", "crf": "26", "g": str(KEYFRAME_S * FPS)}
             stream = output.add_stream("libx264", FPS, options, width=self.width, height=self.height)
             context = stream.codec_context
             context.thread_count, context.colorspace, context.color_range = 1, BT601_MATRIX, ColorRange.MPEG
-            for number in range(self.frame_count):
+            for number in frames or range(self.frame_count):
                 output.mux(stream.encode(av.VideoFrame.from_numpy_buffer(self._planes(number), "yuv420p")))
             output.mux(stream.encode(None))
 
