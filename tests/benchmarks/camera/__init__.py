@@ -82,7 +82,7 @@ def learn(plant, shift, recording, seed):
 
 
 def steady(plant, shift, readings):
-    first, last = readings[0], readings.reach((shift.changeover_s - POLL_S) * FPS)
+    first, last = readings[0], readings.reach(shift.measured_until_s * FPS)
     yield from quality("line", plant, shift, readings, first, last)
     # From when the models have been loaded.
     first = readings.reach(first.frame + 2 * SWAP_S * FPS)

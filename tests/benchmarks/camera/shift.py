@@ -16,10 +16,11 @@ class Shift:
     """Both the recording and the measured stretch have stops, an empty belt, a second lamp and a smear."""
 
     def __init__(self, seed, measured_s, new_bottle_s):
-        self.start_s, self.changeover_s = RECORDING_S, RECORDING_S + measured_s
+        self.start_s, self.measured_until_s = RECORDING_S, RECORDING_S + measured_s
+        self.changeover_s = self.measured_until_s + CLEAR_S
         self.end_s = self.changeover_s + new_bottle_s
         script = [LineEvent("changeover", self.changeover_s, self.end_s)]
-        for number, (start_s, end_s) in enumerate([(0, self.start_s), (self.start_s, self.changeover_s)]):
+        for number, (start_s, end_s) in enumerate([(0, self.start_s), (self.start_s, self.measured_until_s)]):
             events = [
                 replace(event, start_s=start_s + event.start_s, end_s=start_s + event.end_s)
                 for event in usual_script(2 * seed + number, end_s - start_s)
