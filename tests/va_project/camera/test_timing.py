@@ -20,6 +20,15 @@ def test_frames_are_never_further_apart_than_asked_and_some_come_in_bursts(rate,
     assert 3 <= (gaps < 0.11).sum() <= 4
 
 
+def test_frames_stay_close_together_until_a_slow_server_has_seen_the_first_ones():
+    schedule, taken = Schedule(), []
+    for time_s in np.arange(0, 60, 0.04):
+        schedule.hear(2, lag_s=time_s if time_s < 20 else 0)
+        taken += [time_s] * schedule.takes(time_s)
+    assert max(np.diff([time_s for time_s in taken if time_s < 25])) < 0.21
+    assert np.median(np.diff([time_s for time_s in taken if time_s > 35])) == pytest.approx(2)
+
+
 @given(st.lists(st.tuples(st.floats(-1e5, 1e5), st.floats(0, 100)), min_size=1, max_size=4), st.randoms())
 def test_times_keep_the_stamps_spacing_and_rise_over_connections(connections, random):
     clock, now, times = Clock(500), 500, []
@@ -43,8 +52,8 @@ def test_a_jump_in_a_live_sources_stamps_is_taken_out(jump_s):
 
 def test_a_slow_camera_clock_is_no_lag_but_slow_reading_is():
     drifting, overworked = Clock(0), Clock(0)
-    for second in range(0, 100_000, 2):
-        drifted_s = second - drifting.moment(drifting.time_s(second * 0.9998, second, live=True))
+    for second in range(0, 1000, 2):
+        drifted_s = second - drifting.moment(drifting.time_s(second * 0.9, second, waited_s=1.9, live=True))
     for second in range(20):
         lag_s = second - overworked.moment(overworked.time_s(second / 2, second, live=True))
     assert drifted_s < 0.01

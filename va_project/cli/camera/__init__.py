@@ -66,7 +66,11 @@ def list_cameras(project: Project, as_json: AsJson = False) -> None:
     """List a project's cameras."""
     client = Client()
     rows = client.rows(f"projects/{client.project(project)['id']}/cameras/")
-    show(rows, ["id", "name", "state"], as_json=as_json)
+    show(
+        (row | {"counted": sum(row["totals"].values())} for row in rows),
+        ["id", "name", "state", "interval_s", "counted", "open_alerts", "heard_at", "trouble"],
+        as_json=as_json,
+    )
 
 
 @commands.command()

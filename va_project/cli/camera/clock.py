@@ -3,15 +3,10 @@
 import math
 
 JUMP_S = 5  # a live source's stamps have jumped if they move this much further than the time that passed
-STALL_S = 1
-DRIFT = 0.001  # how much slower a camera's clock may run than this machine's
 
 
 class Clock:
-    """Turns stamps into times that keep their exact spacing and rise over all connections.
-
-    Frames arrive with jitter, so a frame is taken to have come without delay if none has come sooner after its time.
-    """
+    """Turns stamps into times that keep their exact spacing and rise over all connections."""
 
     def __init__(self, now: float) -> None:
         self._origin = now  # the moment of time 0, on the machine's steady clock
@@ -34,9 +29,8 @@ class Clock:
         time_s = stamp_s + self._offset_s
         self._stamp_s, self._arrived, self._latest_s = stamp_s, now, max(self._latest_s, time_s)
         if live:
-            # After a wait nothing is queued, so any delay is the source's and not ours.
-            slack_s = math.inf if waited_s > STALL_S else DRIFT * passed_s
-            self._origin = min(self._origin + slack_s, now - self._latest_s)
+            # Time spent waiting is the source's delay, or its slow clock, and no lag of ours.
+            self._origin = min(self._origin + waited_s, now - self._latest_s)
         return time_s
 
     def moment(self, time_s: float) -> float:

@@ -95,7 +95,8 @@ class Run:
         self._sender.check()
         if shot.time_s <= self._seen_s:
             return
-        self._schedule.interval_s = self._sender.pace.get("interval_s", self._schedule.interval_s)
+        if pace := self._sender.pace:
+            self._schedule.hear(pace["interval_s"], pace["lag_s"])
         self._watch_rate(shot.time_s - self._seen_s)
         self._seen_s, self._sender.trouble = shot.time_s, ""
         if not self._schedule.takes(shot.time_s):

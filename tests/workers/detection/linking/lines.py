@@ -13,7 +13,7 @@ from workers.video.demo.line import FPS, Bottle
 
 def detection(box, name="bottle", score=0.9, cap=None):
     """`cap` is the probability that it has one."""
-    attributes = {} if cap is None else {"cap": {"on": cap, "off": 1 - cap}}
+    attributes = {} if cap is None else {"cap": {"on": cap, "missing": 1 - cap}}
     return Detection(tuple(box), name, score, True, {name: 1}, attributes)
 
 
@@ -93,7 +93,7 @@ def watch(line, seed=0, faults=Faults(), *, lag_s=1.0, lost=(), detector=detect,
     def note(step):
         outcome.counted += [getattr(shown[t.best.frame, t.id], "identity", None) for t in step.counted]
         for thing in step.settled:
-            if thing.attributes.get("cap") == "off" and thing.id not in alerted:
+            if thing.attributes.get("cap") == "missing" and thing.id not in alerted:
                 alerted.add(thing.id)
                 outcome.alerts.append(shown[thing.best.frame, thing.id])
 

@@ -32,7 +32,7 @@ def things(steps, event):
     [
         ([0.9, 0.8, 0.01, 0.99, 0.9], "on", 3),
         ([0.05, 0.1, 0.9, 0.8, 0.95, 0.9], "on", 4),
-        ([0.2, 0.99, 0.1, 0.05, 0.3], "off", 3),
+        ([0.2, 0.99, 0.1, 0.05, 0.3], "missing", 3),
     ],
 )
 def test_bad_frames_are_outvoted_and_the_best_sighting_agrees_with_the_verdict(caps, verdict, best):
@@ -60,7 +60,7 @@ def test_a_bottle_that_stands_half_inside_the_picture_settles_nothing():
 def test_an_object_that_stays_is_reported_while_it_is_there_and_again_when_it_changes():
     steps = passing([[bottle(0, cap=0.95)]] * 10 + [[bottle(0, cap=0.05)]] * 20, interval_s=2)
     assert [thing.attributes for thing in things(steps[:4], "settled")] == [{"cap": "on"}]
-    assert [thing.attributes for thing in things(steps[4:], "settled")] == [{"cap": "off"}]
+    assert [thing.attributes for thing in things(steps[4:], "settled")] == [{"cap": "missing"}]
     assert len(things(steps, "counted")) == 1
 
 
