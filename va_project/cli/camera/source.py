@@ -18,7 +18,7 @@ TIMEOUT_S = 10
 MAX_LAG_S = 3
 MAX_PIXELS = 8192 * 4320
 NETWORK_OPTIONS = {
-    "rtsp_transport": "tcp",
+    "fpsprobesize": "0",
     "analyzeduration": "500000",  # microseconds
     "protocol_whitelist": "http,https,tcp,tls,crypto,rtsp,rtsps,rtp,udp,rtmp,rtmps,srt,httpproxy",
 }
@@ -70,6 +70,9 @@ class Source:
         except ValueError:
             raise Failure(f"This build of FFmpeg has no input format “{self._format}”.") from None
         options = {} if form else NETWORK_OPTIONS
+        if self._address.lower().startswith("rtsp"):
+            # A lost UDP packet would smear the pictures up to the next keyframe.
+            options = options | {"rtsp_transport": "tcp"}
         container = av.open(self._address, "r", form, container_options=options, timeout=TIMEOUT_S)
         # An address may also name a recording, which has an end.
         self.live = not container.duration or bool(UNSTAMPED.fullmatch(container.format.name))
