@@ -28,6 +28,7 @@ from workers.tasks import (  # noqa: F401
     following,
     frames,
     importing,
+    masks,
     monitoring,
     purging,
     sampling,

@@ -13,6 +13,8 @@ import { FramesLayout } from "../frames/FramesLayout";
 import { SampleStep } from "../frames/SampleStep";
 import { GuidelinesStep } from "../guidelines/GuidelinesStep";
 import { LearnStep } from "../learn/LearnStep";
+import { MaskEditorPage } from "../masks/MaskEditorPage";
+import { MasksStep } from "../masks/MasksStep";
 import { MonitorStep } from "../monitor/MonitorStep";
 import { AccountPage } from "../organization/AccountPage";
 import { AuditLogPage } from "../organization/AuditLogPage";
@@ -58,6 +60,8 @@ const frames = [
   { index: true, element: <Navigate to="sample" replace /> },
   { path: "sample", Component: SampleStep },
   { path: "editor/:video", Component: EditorPage },
+  { path: "mask-editor/:video", Component: MaskEditorPage },
+  { path: "masks", Component: MasksStep },
   { path: "review", Component: TrackReviewStep },
   { path: "classes", Component: ClassesStep },
   { path: "guidelines", Component: GuidelinesStep },

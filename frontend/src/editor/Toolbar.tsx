@@ -12,6 +12,50 @@ import type { Viewer } from "./useViewer";
 
 export const pressed = (on: boolean) => ({ variant: on ? "filled" : "default", "aria-pressed": on });
 
+export function ClassToDraw(props: {
+  classes: ObjectClass[];
+  drawn: ObjectClass | undefined;
+  onChange: (id: number) => void;
+}) {
+  if (!props.drawn) return null;
+  return (
+    <NativeSelect
+      size="xs"
+      maw={140}
+      aria-label="Class to draw"
+      data={idOptions("", props.classes).slice(1)}
+      value={props.drawn.id}
+      onChange={({ target }) => {
+        props.onChange(Number(target.value));
+        target.blur();
+      }}
+    />
+  );
+}
+
+export function UndoButtons({
+  edits,
+}: {
+  edits: Pick<Tools["edits"], "undo" | "redo" | "mayUndo" | "mayRedo">;
+}) {
+  return (
+    <>
+      <IconButton
+        label="Undo (Ctrl+Z)"
+        icon={IconArrowBackUp}
+        disabled={!edits.mayUndo}
+        onClick={edits.undo}
+      />
+      <IconButton
+        label="Redo (Ctrl+Y)"
+        icon={IconArrowForwardUp}
+        disabled={!edits.mayRedo}
+        onClick={edits.redo}
+      />
+    </>
+  );
+}
+
 export function Toolbar({
   viewer,
   tools,
@@ -34,19 +78,7 @@ export function Toolbar({
   });
   return (
     <div className={styles.bar}>
-      {drawnClass && (
-        <NativeSelect
-          size="xs"
-          maw={140}
-          aria-label="Class to draw"
-          data={idOptions("", classes).slice(1)}
-          value={drawnClass.id}
-          onChange={({ target }) => {
-            tools.setClassId(Number(target.value));
-            target.blur();
-          }}
-        />
-      )}
+      <ClassToDraw classes={classes} drawn={drawnClass} onChange={tools.setClassId} />
       <KeyButton shortcut="N" {...drawing(true)}>
         {video.still ? "New box" : "New track"}
       </KeyButton>
@@ -55,18 +87,7 @@ export function Toolbar({
           Single box
         </KeyButton>
       )}
-      <IconButton
-        label="Undo (Ctrl+Z)"
-        icon={IconArrowBackUp}
-        disabled={!edits.mayUndo}
-        onClick={edits.undo}
-      />
-      <IconButton
-        label="Redo (Ctrl+Y)"
-        icon={IconArrowForwardUp}
-        disabled={!edits.mayRedo}
-        onClick={edits.redo}
-      />
+      <UndoButtons edits={edits} />
       <Divider orientation="vertical" />
       <KeyButton shortcut="1" {...marking("complete")} />
       <KeyButton shortcut="2" {...marking("empty")} />

@@ -36,7 +36,7 @@ export function ClassesStep() {
   const remove = useMutation({
     mutationFn: ({ id }: ObjectClass) => api.DELETE("/api/v1/classes/{id}/", byId(id)),
     onSuccess: (_, { id, name }) =>
-      offerUndo(`Deleted ${name}, which hides its tracks.`, () => restore.mutate(id)),
+      offerUndo(`Deleted ${name}, which hides its tracks and masks.`, () => restore.mutate(id)),
     meta,
   });
   useKeys("Classes", write ? [{ keys: ["N"], does: "New class", run: () => setEditing({}) }] : []);

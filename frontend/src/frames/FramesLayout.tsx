@@ -1,8 +1,9 @@
 import { Button } from "@mantine/core";
 import { IconArrowBackUp } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
-import { Link, Outlet, useLocation, useParams } from "react-router";
+import { Link, Outlet, useLocation, useNavigate, useParams } from "react-router";
 
+import { useKeys } from "../keys/useKeys";
 import { useProject } from "../projects/project";
 import { KINDS, readQueue, type Kind } from "../track-review/queue";
 import { Tab } from "../ui/Tab";
@@ -36,12 +37,18 @@ function Returned({ kind, label }: { kind: Kind; label: string }) {
 
 export function FramesLayout() {
   const { video } = useParams();
-  const { search } = useLocation();
+  const { search, pathname } = useLocation();
+  const navigate = useNavigate();
+  const other = `${pathname.includes("/mask-editor/") ? "editor" : "mask-editor"}/${video}${search}`;
+  const switching = { keys: ["B"], does: "Boxes or masks on this frame", run: () => void navigate(other) };
+  useKeys("Editors", video ? [switching] : []);
   return (
     <>
       <nav className={classes.steps} aria-label="Steps">
         <Tab to="sample">Sample</Tab>
         {video && <Tab to={`editor/${video}${search}`}>Editor</Tab>}
+        {video && <Tab to={`mask-editor/${video}${search}`}>Mask editor</Tab>}
+        <Tab to="masks">Masks</Tab>
         <Tab to="review">Review</Tab>
         <Tab to="classes">Classes</Tab>
         <Tab to="guidelines">Guidelines</Tab>

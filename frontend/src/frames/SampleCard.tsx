@@ -23,7 +23,11 @@ export const REASONS: Record<string, string> = {
   over_budget: "Over budget",
 };
 
-function Thumbnail({ sample: { video_id, frame, spot } }: { sample: Sample }) {
+export function Thumbnail({
+  sample: { video_id, frame, spot },
+}: {
+  sample: Pick<Sample, "video_id" | "frame" | "spot">;
+}) {
   const { ref, entry } = useIntersection({ rootMargin: "400px" });
   const near = entry?.isIntersecting ?? false;
   const { data, error } = useQuery({ ...pictureQuery(video_id, frame, "small"), enabled: near });
@@ -48,10 +52,11 @@ function Thumbnail({ sample: { video_id, frame, spot } }: { sample: Sample }) {
 interface Props {
   sample: Sample;
   to: string;
+  toMasks: string;
   onToggle: (() => void) | undefined;
 }
 
-export function SampleCard({ sample, to, onToggle }: Props) {
+export function SampleCard({ sample, to, toMasks, onToggle }: Props) {
   const { video, video_id, frame, time_s, clock_time, kept, reason, detail, decided } = sample;
   const { statement } = useEditOutbox().markOn(video_id, frame)?.wanted ?? sample;
   const decision = decided && reason !== "by_hand" && (kept ? "Restored" : "Dropped by hand");
@@ -80,9 +85,12 @@ export function SampleCard({ sample, to, onToggle }: Props) {
         {clock_time && <span>{wallClock(clock_time)}</span>}
       </div>
       <Group gap={4} pl={8} pr={4} pb={4} wrap="nowrap" justify="space-between">
-        <Text size="xs" c="dimmed" title={detail} truncate>
+        <Text size="xs" c="dimmed" title={detail} flex={1} truncate>
           {detail}
         </Text>
+        <Button component={Link} to={toMasks} size="compact-xs" variant="subtle" flex="none" tabIndex={-1}>
+          Masks
+        </Button>
         {onToggle && (
           <Button size="compact-xs" variant="subtle" flex="none" tabIndex={-1} onClick={onToggle}>
             {kept ? "Drop" : "Restore"}

@@ -12,7 +12,7 @@ import { reveal } from "../ui/reveal";
 import { showMore, type Pager } from "../ui/states";
 import classes from "./frames.module.css";
 import { SampleCard } from "./SampleCard";
-import { editorLink, useDecide } from "./samples";
+import { editorLink, maskEditorLink, useDecide } from "./samples";
 
 export function SampleGrid({ samples, pager }: { samples: Sample[]; pager: Pager }) {
   const project = useProject();
@@ -26,8 +26,8 @@ export function SampleGrid({ samples, pager }: { samples: Sample[]; pager: Pager
   const index = Math.min(position, samples.length - 1);
   const current = samples[index]!;
 
-  const linkTo = ({ video_id, frame, kept }: Sample) =>
-    editorLink(project.id, { video: video_id, frame, step: kept ? "sampled" : "" });
+  const linkTo = ({ video_id, frame, kept }: Sample, link = editorLink) =>
+    link(project.id, { video: video_id, frame, step: kept ? "sampled" : "" });
   function move(key: string) {
     const columns = getComputedStyle(grid.current!).gridTemplateColumns.split(" ").length;
     const to = index + { "←": -1, "→": 1, "↑": -columns, "↓": columns }[key]!;
@@ -55,6 +55,11 @@ export function SampleGrid({ samples, pager }: { samples: Sample[]; pager: Pager
   useKeys("Frames", [
     { keys: ["←", "→", "↑", "↓"], does: "Move", run: move, repeats: true },
     { keys: ["Enter"], does: "Open in the editor", run: () => void navigate(linkTo(current)) },
+    {
+      keys: ["M"],
+      does: "Open in the mask editor",
+      run: () => void navigate(linkTo(current, maskEditorLink)),
+    },
     ...(write ? changing : []),
   ]);
 
@@ -71,6 +76,7 @@ export function SampleGrid({ samples, pager }: { samples: Sample[]; pager: Pager
           <SampleCard
             sample={sample}
             to={linkTo(sample)}
+            toMasks={linkTo(sample, maskEditorLink)}
             onToggle={write ? () => toggle(sample) : undefined}
           />
         </div>

@@ -8,13 +8,18 @@ interface Address {
   frame?: number;
   /** The selected track's key. */
   track?: string;
+  /** The selected mask's key. */
+  mask?: string;
   step?: string;
 }
 
-export function editorLink(project: number, { video, frame = 0, ...more }: Address): string {
+function linkTo(editor: string, project: number, { video, frame = 0, ...more }: Address): string {
   const given = Object.entries(more).filter(([, value]) => value);
-  return `/projects/${project}/frames/editor/${video}?${new URLSearchParams([["frame", String(frame)], ...given])}`;
+  return `/projects/${project}/frames/${editor}/${video}?${new URLSearchParams([["frame", String(frame)], ...given])}`;
 }
+
+export const editorLink = (project: number, address: Address) => linkTo("editor", project, address);
+export const maskEditorLink = (project: number, address: Address) => linkTo("mask-editor", project, address);
 
 /** All kept frames, by video and frame. Their number goes with the budget, not with the footage's length. */
 export function keptQuery(id: number) {

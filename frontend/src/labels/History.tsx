@@ -1,9 +1,10 @@
 import { Table } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 
 import { api } from "../api/client";
 import { allRows } from "../api/paging";
-import type { Answer } from "../api/types";
+import type { Answer, Revision } from "../api/types";
 import { moment, nameOf } from "../ui/format";
 import { Loaded } from "../ui/states";
 import { ANSWERS } from "./marks";
@@ -13,23 +14,19 @@ function wordFor(content: unknown): string {
   return answer ? ANSWERS[answer].word : "Cleared";
 }
 
-/** Who answered what, when and where, and what a reviewer made of it. */
-export function History({ label }: { label: number }) {
-  const revisions = useQuery({
-    queryKey: ["history", label],
-    queryFn: () =>
-      allRows((query) =>
-        api.GET("/api/v1/labels/{id}/revisions/", { params: { path: { id: label }, query } }),
-      ),
-  });
+/** Who made each revision, when and where, and what a reviewer made of it. `children` says what one holds. */
+export function Revisions(props: {
+  query: UseQueryResult<Revision[]>;
+  children: (revision: Revision) => ReactNode;
+}) {
   return (
-    <Loaded query={revisions}>
+    <Loaded query={props.query}>
       {(rows) => (
         <Table aria-label="History" fz="xs" verticalSpacing={4}>
           <Table.Tbody>
-            {rows.map(({ id, content, author, source, created_at, sign_off }) => (
+            {rows.map(({ id, author, source, created_at, sign_off }, index) => (
               <Table.Tr key={id}>
-                <Table.Td fw={600}>{wordFor(content)}</Table.Td>
+                <Table.Td fw={600}>{props.children(rows[index]!)}</Table.Td>
                 <Table.Td>{nameOf(author)}</Table.Td>
                 <Table.Td>{moment(created_at)}</Table.Td>
                 <Table.Td>from {source.replace("_", " ")}</Table.Td>
@@ -44,4 +41,15 @@ export function History({ label }: { label: number }) {
       )}
     </Loaded>
   );
+}
+
+export function History({ label }: { label: number }) {
+  const revisions = useQuery({
+    queryKey: ["history", label],
+    queryFn: () =>
+      allRows((query) =>
+        api.GET("/api/v1/labels/{id}/revisions/", { params: { path: { id: label }, query } }),
+      ),
+  });
+  return <Revisions query={revisions}>{({ content }) => wordFor(content)}</Revisions>;
 }

@@ -2,12 +2,13 @@ import { Button, Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { createContext, use, useEffect, useState, type ReactNode } from "react";
 
+import { MaskOutbox } from "../masks/outbox";
 import { EditOutbox, type Edit } from "../tracks/outbox";
 import { count } from "../ui/format";
 import { useStore } from "../ui/store";
 import { Outbox, type Unsent } from "./outbox";
 
-const OutboxContext = createContext<{ answers: Outbox; edits: EditOutbox } | null>(null);
+const OutboxContext = createContext<{ answers: Outbox; edits: EditOutbox; masks: MaskOutbox } | null>(null);
 
 function offerOverwrite(title: string, noun: string, overwrite: () => void) {
   const id = notifications.show({
@@ -47,9 +48,13 @@ export function OutboxProvider(props: { user: number; organization: number; chil
   const [outboxes] = useState(() => ({
     answers: new Outbox(props.user, props.organization, answersOverruled),
     edits: new EditOutbox(props.user, props.organization, editsOverruled),
+    masks: new MaskOutbox(props.user, props.organization, (overwrite) =>
+      offerOverwrite("A mask had been changed meanwhile", "change", overwrite),
+    ),
   }));
   useEffect(() => outboxes.answers.start(), [outboxes]);
   useEffect(() => outboxes.edits.start(), [outboxes]);
+  useEffect(() => outboxes.masks.start(), [outboxes]);
   return <OutboxContext value={outboxes}>{props.children}</OutboxContext>;
 }
 
@@ -65,4 +70,10 @@ export function useEditOutbox(): EditOutbox {
   const { edits } = use(OutboxContext)!;
   useStore(edits);
   return edits;
+}
+
+export function useMaskOutbox(): MaskOutbox {
+  const { masks } = use(OutboxContext)!;
+  useStore(masks);
+  return masks;
 }

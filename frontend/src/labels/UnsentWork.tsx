@@ -3,7 +3,7 @@ import { IconCloudOff } from "@tabler/icons-react";
 
 import type { DurableOutbox, Refusable } from "../api/durable";
 import { count } from "../ui/format";
-import { useEditOutbox, useOutbox } from "./OutboxProvider";
+import { useEditOutbox, useMaskOutbox, useOutbox } from "./OutboxProvider";
 
 type AnyOutbox = Pick<DurableOutbox<Refusable>, "state" | "refused" | "retry" | "discardRefused">;
 
@@ -60,6 +60,7 @@ export function UnsentWork() {
     <>
       <Waiting outbox={useOutbox()} noun="answer" />
       <Waiting outbox={useEditOutbox()} noun="edit" />
+      <Waiting outbox={useMaskOutbox()} noun="mask" />
     </>
   );
 }

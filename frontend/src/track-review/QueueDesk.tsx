@@ -2,11 +2,13 @@ import { Group, Text, UnstyledButton } from "@mantine/core";
 import { useMutation, usePrefetchQuery, useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 
-import type { QueuedTrack, Verdict } from "../api/types";
+import type { ObjectClass, QueuedTrack, Verdict } from "../api/types";
 import classes from "../editor/editor.module.css";
 import { Ahead } from "../editor/useViewer";
 import { useKeys } from "../keys/useKeys";
 import { Mark } from "../labels/marks";
+import { MaskCheck } from "../masks/MaskCheck";
+import { maskName } from "../masks/masks";
 import { signOffOptions } from "../review/useSignOff";
 import { useClasses } from "../tracks/classes";
 import { trackName } from "../tracks/useScene";
@@ -17,7 +19,7 @@ import { Loaded, More, showMore, type Pager } from "../ui/states";
 import { videoQuery } from "../videos/video";
 import { stripQuery } from "./Evidence";
 import { FrameCheck } from "./FrameCheck";
-import { isTrack, placeOf, strongest, type Queued } from "./queue";
+import { isMask, isTrack, placeOf, strongest, type Queued } from "./queue";
 import { TrackCheck } from "./TrackCheck";
 import type { Desk, Signable } from "./Verdicts";
 
@@ -34,18 +36,17 @@ function StripAhead({ track }: { track: QueuedTrack }) {
   return null;
 }
 
+/** A name and a note. */
+function wordsFor(item: Queued, objectClasses: ObjectClass[] | undefined): [string, string | undefined] {
+  if ("statement" in item) return [`Frame ${item.frame}`, STATEMENTS[item.statement!]];
+  const objectClass = objectClasses?.find(({ id }) => id === item.object_class);
+  if (isMask(item)) return [maskName(objectClass, item.id), `Frame ${item.frame}`];
+  const flag = strongest(item.flags);
+  return [trackName(objectClass, item.id), flag && flagName(flag)];
+}
+
 function Row({ item, verdict }: { item: Queued; verdict: Verdict | undefined }) {
-  const objectClasses = useClasses().data;
-  const flag = isTrack(item) && strongest(item.flags);
-  const [name, note] = isTrack(item)
-    ? [
-        trackName(
-          objectClasses?.find(({ id }) => id === item.object_class),
-          item.id,
-        ),
-        flag && flagName(flag),
-      ]
-    : [`Frame ${item.frame}`, STATEMENTS[item.statement!]];
+  const [name, note] = wordsFor(item, useClasses().data);
   return (
     <Group gap={4} wrap="nowrap" justify="space-between">
       <div style={{ minWidth: 0 }}>
@@ -63,7 +64,7 @@ function Row({ item, verdict }: { item: Queued; verdict: Verdict | undefined }) 
 
 /** The list stays as it was loaded, so nothing moves while a person works through it. */
 export function QueueDesk({ items, pager, filters }: { items: Queued[]; pager: Pager; filters: ReactNode }) {
-  const [shared, share] = useUrlText(isTrack(items[0]!) ? "track" : "mark");
+  const [shared, share] = useUrlText(isTrack(items[0]!) ? "track" : isMask(items[0]!) ? "mask" : "mark");
   const [id, setId] = useState(Number(shared));
   const [decided, setDecided] = useState<Decided[]>([]);
   const index = Math.max(
@@ -72,7 +73,7 @@ export function QueueDesk({ items, pager, filters }: { items: Queued[]; pager: P
   );
   const [item, next] = [items[index]!, items[index + 1]];
   const video = useQuery(videoQuery(item.video_id));
-  const sign = useMutation({ ...signOffOptions, meta: { changes: ["window"] } });
+  const sign = useMutation({ ...signOffOptions, meta: { changes: ["window", "masks"] } });
 
   function go(to: Queued | undefined) {
     if (!to) return;
@@ -137,6 +138,8 @@ export function QueueDesk({ items, pager, filters }: { items: Queued[]; pager: P
           {(found) =>
             isTrack(item) ? (
               <TrackCheck key={item.id} item={item} video={found} desk={desk} />
+            ) : isMask(item) ? (
+              <MaskCheck key={item.id} item={item} video={found} desk={desk} />
             ) : (
               <FrameCheck key={item.id} item={item} video={found} desk={desk} />
             )

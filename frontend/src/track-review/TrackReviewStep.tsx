@@ -6,6 +6,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { HOLD_STILL } from "../api/cache";
 import { paged, rowsOf } from "../api/paging";
 import classes from "../editor/editor.module.css";
+import { cycle } from "../editor/useTools";
 import { GuidelinesPanel } from "../guidelines/GuidelinesPanel";
 import { useKeys } from "../keys/useKeys";
 import { useProject } from "../projects/project";
@@ -20,6 +21,7 @@ import { KINDS, readQueue, SHOWS } from "./queue";
 const WAITING = {
   tracks: "Other members’ tracks appear here once they are tracked, likely mistakes first.",
   frames: "Frames appear here once another member marks them as complete or “nothing here” in the editor.",
+  masks: "Other members’ masks appear here as soon as they are saved.",
 };
 
 export function TrackReviewStep() {
@@ -35,8 +37,9 @@ export function TrackReviewStep() {
     ),
     ...HOLD_STILL,
   });
-  const switchKind = () => setKind(kind === "tracks" ? "frames" : "tracks");
-  useKeys("Review", [{ keys: ["[", "]"], does: "Tracks or frames", run: switchKind }]);
+  const kinds = KINDS.map(({ value }) => value);
+  const switchKind = (key: string) => setKind(cycle(kinds, kind, key === "]" ? 1 : -1)!);
+  useKeys("Review", [{ keys: ["[", "]"], does: "Tracks, frames or masks", run: switchKind }]);
 
   const items = rowsOf(queue.data);
   const filters = (

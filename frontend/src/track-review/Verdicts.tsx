@@ -32,7 +32,7 @@ interface Props {
   children?: ReactNode;
 }
 
-export function Verdicts({ name, subject, along = [], editor, desk, children }: Props) {
+export function Verdicts({ name, subject, along, editor, desk, children }: Props) {
   const { user } = useSession();
   const { review } = useRights();
   const navigate = useNavigate();
@@ -45,12 +45,12 @@ export function Verdicts({ name, subject, along = [], editor, desk, children }: 
     else if (subject) then(subject);
   }
   const approve = () => signing((seen) => desk.decide([seen], "approved"));
-  const approveAll = () => signing((seen) => desk.decide([seen, ...along], "approved"));
+  const approveAll = () => signing((seen) => desk.decide([seen, ...along!], "approved"));
   const reject = () => signing(setRejecting);
   const open = () => void navigate(editor);
   const signs: Binding[] = [
     { keys: ["A"], does: "Approve", run: approve },
-    { keys: ["Shift+A"], does: "Approve a frame with its single boxes", run: approveAll },
+    ...(along ? [{ keys: ["Shift+A"], does: "Approve a frame with its single boxes", run: approveAll }] : []),
     { keys: ["X"], does: "Reject, with a comment", run: reject },
     { keys: ["Ctrl+Z"], does: "Undo", run: desk.undo },
   ];
@@ -72,7 +72,7 @@ export function Verdicts({ name, subject, along = [], editor, desk, children }: 
           <KeyButton shortcut="A" disabled={!subject || own} onClick={approve}>
             Approve
           </KeyButton>
-          {along.length > 0 && (
+          {Boolean(along?.length) && (
             <KeyButton shortcut="Shift+A" disabled={!subject || own} onClick={approveAll}>
               With its single boxes
             </KeyButton>

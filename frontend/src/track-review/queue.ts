@@ -1,10 +1,11 @@
 import { api } from "../api/client";
-import type { Flag, QueuedFrame, QueuedTrack } from "../api/types";
+import type { Flag, ListedMask, QueuedFrame, QueuedTrack } from "../api/types";
 import type { Place } from "../editor/useViewer";
 
 export const KINDS = [
   { value: "tracks", label: "Tracks" },
   { value: "frames", label: "Frames" },
+  { value: "masks", label: "Masks" },
 ] as const;
 
 export const SHOWS = [
@@ -25,9 +26,10 @@ const FILTERS = {
 
 export type Kind = (typeof KINDS)[number]["value"];
 export type Show = (typeof SHOWS)[number]["value"];
-export type Queued = QueuedTrack | QueuedFrame;
+export type Queued = QueuedTrack | QueuedFrame | ListedMask;
 
-export const isTrack = (item: Queued) => "key" in item;
+export const isTrack = (item: Queued) => "spans" in item;
+export const isMask = (item: Queued) => "rle" in item;
 
 export function readQueue(
   id: number,
@@ -36,7 +38,7 @@ export function readQueue(
   more: object,
 ): Promise<{ data?: { next?: string | null; results: Queued[] } }> {
   const query = { ...FILTERS[show], ...more };
-  const path = kind === "tracks" ? "tracks" : "statements";
+  const path = kind === "frames" ? "statements" : kind;
   return api.GET(`/api/v1/projects/{id}/${path}/`, { params: { path: { id }, query } });
 }
 

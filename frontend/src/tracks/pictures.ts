@@ -4,7 +4,7 @@ import { api, ApiError, body } from "../api/client";
 import { patience } from "../api/durable";
 import type { Frame } from "../api/types";
 
-type Size = "small" | "editor";
+type Size = "small" | "editor" | "full";
 
 export type Picture = Frame & { image: HTMLImageElement };
 

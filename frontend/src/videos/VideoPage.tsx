@@ -8,7 +8,7 @@ import { allRows, byId } from "../api/paging";
 import type { Clip, Video } from "../api/types";
 import { ClipGrid } from "../clips/ClipGrid";
 import { useCursor } from "../clips/useCursor";
-import { editorLink } from "../frames/samples";
+import { editorLink, maskEditorLink } from "../frames/samples";
 import { KeyButton } from "../keys/KeyButton";
 import { useKeys } from "../keys/useKeys";
 import { pictureQuery } from "../tracks/pictures";
@@ -49,18 +49,32 @@ function Still({ video }: { video: Video }) {
   );
 }
 
-/** Opens the editor on the frame that the player shows. */
-function DrawBoxes({ video: { id, project }, time_s }: { video: Video; time_s: number }) {
+const EDITORS = {
+  boxes: { key: "B", link: editorLink },
+  masks: { key: "M", link: maskEditorLink },
+};
+
+/** Opens an editor on the frame that the player shows. */
+function Draw({
+  what,
+  video: { id, project },
+  time_s,
+}: {
+  what: keyof typeof EDITORS;
+  video: Video;
+  time_s: number;
+}) {
+  const { key, link } = EDITORS[what];
   const navigate = useNavigate();
   const open = useMutation({
     mutationFn: () =>
       body(api.GET("/api/v1/videos/{id}/frame-at/", { params: { path: { id }, query: { time_s } } })),
-    onSuccess: ({ frame }) => navigate(editorLink(project, { video: id, frame })),
+    onSuccess: ({ frame }) => navigate(link(project, { video: id, frame })),
   });
-  useKeys("Boxes", [{ keys: ["B"], does: "Draw boxes on this frame", run: () => open.mutate() }]);
+  useKeys(`Draw ${what}`, [{ keys: [key], does: `Draw ${what} on this frame`, run: () => open.mutate() }]);
   return (
-    <KeyButton shortcut="B" size="compact-xs" loading={open.isPending} onClick={() => open.mutate()}>
-      Draw boxes
+    <KeyButton shortcut={key} size="compact-xs" loading={open.isPending} onClick={() => open.mutate()}>
+      Draw {what}
     </KeyButton>
   );
 }
@@ -97,7 +111,8 @@ function Watch({ video }: { video: Video }) {
           <Title order={1}>{video.name}</Title>
           <VideoStatus video={video} />
         </Box>
-        {video.frame_count && <DrawBoxes video={video} time_s={playback.time} />}
+        {video.frame_count && <Draw what="boxes" video={video} time_s={playback.time} />}
+        {video.frame_count && <Draw what="masks" video={video} time_s={playback.time} />}
         <Recording video={video} />
         <VideoActions video={video} onDeleted={() => navigate(`/projects/${video.project}/videos`)} />
       </Group>
