@@ -87,6 +87,13 @@ def keys_in(prefix: str) -> list[str]:
     return [prefix + item["Key"].removeprefix(full) for page in pages for item in page.get("Contents", [])]
 
 
+def keys_after(prefix: str, after: str) -> list[str]:
+    """The next page of them, in order."""
+    bucket, full = address(prefix).values()
+    page = client().list_objects_v2(Bucket=bucket, Prefix=full, StartAfter=address(after)["Key"])
+    return [prefix + item["Key"].removeprefix(full) for item in page.get("Contents", [])]
+
+
 @contextmanager
 def _between_backups() -> Iterator[None]:
     with transaction.atomic(), connection.cursor() as cursor:
@@ -96,17 +103,27 @@ def _between_backups() -> Iterator[None]:
         yield
 
 
+def _delete_page(full_keys: list[str]) -> None:
+    if full_keys:
+        reply = client().delete_objects(
+            Bucket=settings.S3_BUCKET, Delete={"Objects": [{"Key": key} for key in full_keys], "Quiet": True}
+        )
+        if reply.get("Errors"):
+            raise OSError(f"Object storage refused to delete: {reply['Errors'][0]}")
+
+
+@_between_backups()
+def delete(keys: list[str]) -> None:
+    """At most a page of them."""
+    _delete_page([address(key)["Key"] for key in keys])
+
+
 @_between_backups()
 def delete_folder(prefix: str) -> None:
     """Remove every object, and every unfinished upload, whose key starts with `prefix`."""
     bucket, full = address(prefix).values()
     for page in client().get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=full):
-        if found := page.get("Contents"):
-            reply = client().delete_objects(
-                Bucket=bucket, Delete={"Objects": [{"Key": item["Key"]} for item in found], "Quiet": True}
-            )
-            if reply.get("Errors"):
-                raise OSError(f"Object storage refused to delete: {reply['Errors'][0]}")
+        _delete_page([item["Key"] for item in page.get("Contents", [])])
     for uploads in client().get_paginator("list_multipart_uploads").paginate(Bucket=bucket, Prefix=full):
         for upload in uploads.get("Uploads", []):
             client().abort_multipart_upload(Bucket=bucket, Key=upload["Key"], UploadId=upload["UploadId"])
@@ -149,8 +166,13 @@ def open_object(key: str, size: int) -> BinaryIO:
     return io.BufferedReader(_RangedReader(key, size))
 
 
+def endpoint_on(host: str) -> str:
+    """For those who know the server by this name."""
+    return settings.S3_PUBLIC_URL.format(host=host).rstrip("/")
+
+
 def public_endpoint(request: HttpRequest) -> str:
-    return settings.S3_PUBLIC_URL.format(host=split_domain_port(request.get_host())[0]).rstrip("/")
+    return endpoint_on(split_domain_port(request.get_host())[0])
 
 
 class _HourlySigner(S3SigV4QueryAuth):

@@ -64,6 +64,7 @@ INSTALLED_APPS = [
     "models_registry.versions",
     "models_registry.scores",
     "models_registry.monitoring",
+    "models_registry.cameras",
     "models_registry.detectors",
 ]
 MIDDLEWARE = [
@@ -183,6 +184,9 @@ SPECTACULAR_SETTINGS = {
         "BoxFormat": "labeling.exchange.models.BoxFormat",
         "AnyExportFormat": "labeling.exchange.models.ANY_EXPORT_FORMAT",
         "ImportFormat": "labeling.exchange.models.ImportFormat",
+        "CameraState": "models_registry.cameras.selectors.CameraState",
+        "AlertKind": "models_registry.cameras.models.AlertKind",
+        "QueueReason": "models_registry.cameras.models.QueueReason",
         "FrameSize": "labeling.catalog.frames.Size",
         "Statement": "labeling.tracks.models.Statement",
         "MaskInputKind": "labeling.masks.refining_serializers.KINDS",
@@ -230,6 +234,14 @@ VA_MAX_IMPORT_FILES = env.int("VA_MAX_IMPORT_FILES", 200_000)
 VA_MASK_MODEL = env.str("VA_MASK_MODEL", "facebook/sam2.1-hiera-tiny")
 VA_MASKS_IN_MEMORY = env.int("VA_MASKS_IN_MEMORY", 6)
 VA_MAX_MASK_RUNS = env.int("VA_MAX_MASK_RUNS", 500_000)
+VA_MAX_CAMERAS = env.int("VA_MAX_CAMERAS", 100)
+VA_CAMERA_MAX_BYTES = env.int("VA_CAMERA_MAX_BYTES", 8 * 2**20)
+VA_CAMERA_MAX_PIXELS = env.int("VA_CAMERA_MAX_PIXELS", 4096 * 3072)
+VA_CAMERA_MAX_FRAMES = env.int("VA_CAMERA_MAX_FRAMES", 200_000)
+VA_CAMERA_MAX_ALERTS = env.int("VA_CAMERA_MAX_ALERTS", 10_000)
+VA_CAMERA_MAX_LAG_SECONDS = env.float("VA_CAMERA_MAX_LAG_SECONDS", 300)
+VA_CAMERA_QUEUE = env.int("VA_CAMERA_QUEUE", 40)
+VA_CAMERA_THREADS = env.int("VA_CAMERA_THREADS", 2)
 VA_EXPORT_HOURS = env.float("VA_EXPORT_HOURS", 24)
 VA_WEBHOOK_TIMEOUT_SECONDS = env.float("VA_WEBHOOK_TIMEOUT_SECONDS", 15)
 # Private networks that webhooks and buckets may be in.

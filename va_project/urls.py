@@ -21,6 +21,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("models_registry.scores.urls")),
     path("", include("models_registry.monitoring.urls")),
     path("", include("models_registry.detectors.urls")),
+    path("", include("models_registry.cameras.urls")),
 ]
 urlpatterns = [
     path("api/v1/", include(api)),

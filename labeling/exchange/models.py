@@ -72,6 +72,9 @@ class EventType(models.TextChoices):
     VERSION_WAITING = "version.waiting"
     SCORES_ADDED = "scores.added"
     DEPLOYMENT_DRIFTED = "deployment.drifted"
+    CAMERA_ALERT = "camera.alert"
+    CAMERA_SILENT = "camera.silent"
+    CAMERA_RECOVERED = "camera.recovered"
 
 
 class Webhook(TenantModel):

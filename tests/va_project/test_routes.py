@@ -16,10 +16,11 @@ from tests.labeling.exchange.receivers import Receiver
 from tests.labeling.exchange.test_buckets import Source
 from tests.labeling.masks.steps import draw_mask
 from tests.labeling.tracks.scenes import Scene
+from tests.models_registry.cameras.pusher import Pusher
 from tests.people import Caller, Team, schema_of
 
-# They name no organization's object, or are opened by a secret. test_accounts.py covers them.
-PERSONAL = re.compile(r"(status|session|account|organizations|join|password-reset)/")
+# They name no organization's object, or are opened by a secret. The tests of accounts and cameras cover them.
+PERSONAL = re.compile(r"(status|session|account|organizations|join|password-reset|camera)/")
 
 # The lowest role that may use each route. Reading takes a viewer and writing an annotator unless listed.
 NEEDS = {
@@ -40,6 +41,7 @@ NEEDS = {
         GET invitations/, POST invitations/, DELETE invitations/{id}/,
         PATCH projects/{id}/, DELETE projects/{id}/, POST projects/{id}/restore/,
         PATCH projects/{id}/members/{member_id}/, DELETE concepts/{id}/, POST concepts/{id}/restore/,
+        POST projects/{id}/cameras/, PATCH cameras/{id}/, DELETE cameras/{id}/, POST cameras/{id}/token/,
         DELETE classes/{id}/, POST classes/{id}/restore/,
         GET projects/{id}/webhooks/, POST projects/{id}/webhooks/, GET webhooks/{id}/, PATCH webhooks/{id}/,
         DELETE webhooks/{id}/, POST webhooks/{id}/secret/, POST webhooks/{id}/ping/,
@@ -71,9 +73,13 @@ class World:
             scan = Scan.objects.create(
                 project_id=project, video_id=scene.video, version=detector_version, interval_s=1
             )
+        self.camera = camera = Pusher(team, project, name=MARK)
         self.ids = {
             "detector-versions": detector_version.pk,
             "scans": scan.pk,
+            "cameras": camera.id,
+            "alert-rules": owner.post(f"{camera.path}rules/", concept=concept)["id"],
+            "alerts": camera.plant_alert(MARK),
             "classes": scene.object_class,
             "tracks": scene.draw(MARK, {3: [1, 1, 9, 9]})["id"],
             "masks": draw_mask(scene, MARK)["id"],
@@ -152,6 +158,11 @@ def test_another_tenants_ids_in_a_request_body_find_nothing(team, catalog, world
 def test_no_route_answers_without_credentials(stack, world):
     for method, path in world.routes:
         assert Caller(stack, None).send(method, world.fill(path)).status_code == 401, (method, path)
+
+
+def test_a_cameras_token_opens_no_route_but_its_own(world):
+    for method, path in world.routes:
+        assert world.camera.send(method, world.fill(path)).status_code == 401, (method, path)
 
 
 @pytest.mark.parametrize("role", Role.values)

@@ -130,7 +130,7 @@ def train_classifiers(claim: Claim, versions: list[int]) -> None:
 
 
 @lru_cache(maxsize=2048)
-def _head(weights_key: str) -> learning.Head:
+def head_of(weights_key: str) -> learning.Head:
     return learning.Head.from_bytes(storage.get(weights_key))
 
 
@@ -140,7 +140,7 @@ def reproduce(version_id: int) -> dict[str, Any]:
     catalog = learning.Catalog.from_bytes(storage.get(version.settings["statistics"]))
     inputs = Inputs(catalog, _examples(version), **load(storage.get(_texts_key(version))))
     stored, again = (
-        np.append(head.weights, head.bias) for head in (_head(version.weights_key), _fit(version, inputs))
+        np.append(head.weights, head.bias) for head in (head_of(version.weights_key), _fit(version, inputs))
     )
     difference = float(np.abs(again - stored).max() / np.abs(stored).max())
     missing = len(version.revisions) - len(inputs.examples)
@@ -157,7 +157,7 @@ def score_clips(claim: Claim, space: int) -> None:
     for start, alike in groupby(list(lagging), lambda version: version.scored):
         group = list(alike)
         for versions in (group[n : n + VERSIONS_A_PASS] for n in range(0, len(group), VERSIONS_A_PASS)):
-            heads = [_head(version.weights_key) for version in versions]
+            heads = [head_of(version.weights_key) for version in versions]
             products = matrix.product(
                 np.stack([head.weights for head in heads], 1), start, max(start, target.embedded)
             )

@@ -17,6 +17,7 @@ from labeling.jobs.models import Queue
 from labeling.outages import OUTAGES
 from workers.encoders import load_encoder
 from workers.tasks import (  # noqa: F401
+    cameras,
     classifiers,
     detector_training,
     detector_uses,

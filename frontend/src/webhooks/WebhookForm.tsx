@@ -11,6 +11,9 @@ const EVENTS: Record<EventType, string> = {
   "version.waiting": "An automatic version was held back",
   "scores.added": "The live version scored new clips",
   "deployment.drifted": "Scores on new video have drifted",
+  "camera.alert": "A camera’s rule found something",
+  "camera.silent": "A camera stopped sending frames",
+  "camera.recovered": "A silent camera is back",
 };
 const TYPES = Object.keys(EVENTS) as EventType[];
 

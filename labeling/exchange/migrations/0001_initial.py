@@ -192,6 +192,9 @@ class Migration(migrations.Migration):
                                 ("version.waiting", "Version Waiting"),
                                 ("scores.added", "Scores Added"),
                                 ("deployment.drifted", "Deployment Drifted"),
+                                ("camera.alert", "Camera Alert"),
+                                ("camera.silent", "Camera Silent"),
+                                ("camera.recovered", "Camera Recovered"),
                             ]
                         ),
                         size=None,
