@@ -5,6 +5,8 @@ from django.utils import timezone
 
 from labeling.catalog.selectors import total
 from models_registry.cameras.models import Alert, AlertRule, Camera, Frame
+from models_registry.detectors.selectors import live_detector
+from models_registry.versions.selectors import live_versions
 
 OVERLOADED_AFTER_S = 10
 SLOW_FOR = timedelta(seconds=30)
@@ -28,6 +30,13 @@ def live_rules() -> QuerySet[AlertRule]:
     deleted = Q(object_class__deleted_at__isnull=False) | Q(concept__deleted_at__isnull=False)
     rules = AlertRule.objects.filter(camera__deleted_at=None).exclude(deleted)
     return rules.select_related("object_class", "concept")
+
+
+def watched_for(project_id: int) -> set[int | tuple[int, str]]:
+    """What the live versions know: concepts, and pairs of a class and one of its attributes or none."""
+    concepts = live_versions(project_id=project_id).values_list("deployment__concept", flat=True)
+    classes = detector.settings["classes"] if (detector := live_detector(project_id)) else []
+    return {*concepts, *((each["id"], name) for each in classes for name in ("", *each["attributes"]))}
 
 
 def live_alerts() -> QuerySet[Alert]:

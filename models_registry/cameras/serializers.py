@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -111,12 +112,20 @@ class AlertRuleSerializer(serializers.ModelSerializer):
         help_text="x, y, width and height, as shares of the picture.",
     )
     title = serializers.CharField(read_only=True)
+    resting = serializers.SerializerMethodField(help_text="No live version knows what it names.")
 
     class Meta:
         model = AlertRule
-        fields = ["id", "camera", "title", "object_class", "attribute", "value", "concept", "zone"]
+        fields = ["id", "camera", "title", "object_class", "attribute", "value", "concept", "zone", "resting"]
         read_only_fields = ["camera"]
         validators: list[Any] = []
+
+    @cached_property
+    def _known(self) -> set[Any]:
+        return selectors.watched_for(self.context["view"].project.pk)
+
+    def get_resting(self, rule: AlertRule) -> bool:
+        return (rule.concept_id or (rule.object_class_id, rule.attribute)) not in self._known
 
     def validate_zone(self, zone: list[float] | None) -> list[float] | None:
         if zone and (min(zone[2:]) < MIN_ZONE or max(zone[0] + zone[2], zone[1] + zone[3]) > 1 + 1e-6):

@@ -62,9 +62,9 @@ def _detect(
     counted: list[tuple[int, datetime]] = []
     offers = []
     for frame, findings in zip(
-        frames, detectors.detector_of(version).detect(map(picture, frames)), strict=True
+        frames, detectors.detector_of(version).detect([*map(picture, frames)]), strict=True
     ):
-        frame.version, frame.boxes = version, detectors.as_found(version, findings.detections)
+        frame.version, frame.boxes = version, detectors.as_found(findings.detections)
         frame.save(update_fields=["version", "boxes"])
         step = linker.step(
             frame.time_s or 0,

@@ -3,6 +3,9 @@ import { createBrowserRouter, Navigate } from "react-router";
 import { AuditPage } from "../audits/AuditPage";
 import { AuditStep } from "../audits/AuditStep";
 import { BucketsPage } from "../buckets/BucketsPage";
+import { CameraPage } from "../cameras/CameraPage";
+import { CamerasPage } from "../cameras/CamerasPage";
+import { QueueStep } from "../cameras/QueueStep";
 import { ConceptsPage } from "../concepts/ConceptsPage";
 import { Workspace } from "../concepts/Workspace";
 import { DeployStep } from "../deploy/DeployStep";
@@ -59,6 +62,7 @@ const concept = [
 const frames = [
   { index: true, element: <Navigate to="sample" replace /> },
   { path: "sample", Component: SampleStep },
+  { path: "queue", Component: QueueStep },
   { path: "editor/:video", Component: EditorPage },
   { path: "mask-editor/:video", Component: MaskEditorPage },
   { path: "masks", Component: MasksStep },
@@ -84,6 +88,8 @@ const project = [
   { path: "concepts/:concept", Component: Workspace, children: concept },
   { path: "query", Component: QueryPage },
   { path: "frames", Component: FramesLayout, children: frames },
+  { path: "cameras", Component: CamerasPage },
+  { path: "cameras/:camera", Component: CameraPage },
   { path: "exchange", Component: ExchangePage },
   { path: "settings", Component: SettingsLayout, children: settings },
 ];

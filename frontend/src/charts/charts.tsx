@@ -107,6 +107,34 @@ export function Series({ caption, points }: { caption: string; points: Point[] }
   );
 }
 
+/** Whole numbers in order of time. */
+export function Bars({ caption, points }: { caption: string; points: Point[] }) {
+  const most = 2 * Math.ceil(Math.max(1, ...points.map(({ value }) => value)) / 2);
+  const ticks = [0.1, 0.5, 0.9].map((at): [number, string] => {
+    const index = Math.floor(at * points.length);
+    return [(index + 0.5) / points.length, points[index]!.label];
+  });
+  const short = (value: number) => value.toLocaleString(undefined, { notation: "compact" });
+  return (
+    <Frame caption={caption} ticks={ticks} most={most} written={short}>
+      {(across) =>
+        points.map(({ label, value }, index) => (
+          <rect
+            key={index}
+            className={classes.filled}
+            x={across(index / points.length)}
+            y={up(value / most)}
+            width={across(0.8 / points.length) - LEFT}
+            height={BOTTOM - up(value / most)}
+          >
+            <title>{`${label}: ${value.toLocaleString()}`}</title>
+          </rect>
+        ))
+      }
+    </Frame>
+  );
+}
+
 interface PlotProps {
   caption: string;
   /** Whole numbers, ascending; at least two. */

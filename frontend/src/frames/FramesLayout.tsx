@@ -46,6 +46,7 @@ export function FramesLayout() {
     <>
       <nav className={classes.steps} aria-label="Steps">
         <Tab to="sample">Sample</Tab>
+        <Tab to="queue">Queue</Tab>
         {video && <Tab to={`editor/${video}${search}`}>Editor</Tab>}
         {video && <Tab to={`mask-editor/${video}${search}`}>Mask editor</Tab>}
         <Tab to="masks">Masks</Tab>

@@ -1,18 +1,16 @@
-import { useRef, useState } from "react";
 import { useNavigate } from "react-router";
 
 import type { Sample } from "../api/types";
-import clips from "../clips/clips.module.css";
 import { useKeys, type Binding } from "../keys/useKeys";
 import { useEditOutbox } from "../labels/OutboxProvider";
 import { useProject } from "../projects/project";
 import { useRights } from "../session/session";
 import { offerUndo } from "../ui/offerUndo";
-import { reveal } from "../ui/reveal";
 import { showMore, type Pager } from "../ui/states";
 import classes from "./frames.module.css";
 import { SampleCard } from "./SampleCard";
 import { editorLink, maskEditorLink, useDecide } from "./samples";
+import { useGridCursor } from "./useGridCursor";
 
 export function SampleGrid({ samples, pager }: { samples: Sample[]; pager: Pager }) {
   const project = useProject();
@@ -20,20 +18,10 @@ export function SampleGrid({ samples, pager }: { samples: Sample[]; pager: Pager
   const navigate = useNavigate();
   const outbox = useEditOutbox();
   const decide = useDecide();
-  const grid = useRef<HTMLDivElement>(null);
-  // By position, so that the next frame moves up under the cursor when one is dropped.
-  const [position, setPosition] = useState(0);
-  const index = Math.min(position, samples.length - 1);
-  const current = samples[index]!;
+  const { grid, current, moving, cardProps } = useGridCursor(samples, () => showMore(pager));
 
   const linkTo = ({ video_id, frame, kept }: Sample, link = editorLink) =>
     link(project.id, { video: video_id, frame, step: kept ? "sampled" : "" });
-  function move(key: string) {
-    const columns = getComputedStyle(grid.current!).gridTemplateColumns.split(" ").length;
-    const to = index + { "←": -1, "→": 1, "↑": -columns, "↓": columns }[key]!;
-    if (to >= samples.length - 2 * columns) showMore(pager);
-    if (samples[to]) setPosition(to);
-  }
   function toggle({ video_id: video, frame, kept }: Sample) {
     const undo = () => decide.mutate({ video, frame, kept });
     decide.mutate(
@@ -53,7 +41,7 @@ export function SampleGrid({ samples, pager }: { samples: Sample[]; pager: Pager
     { keys: ["2"], does: "Nothing here", run: markEmpty },
   ];
   useKeys("Frames", [
-    { keys: ["←", "→", "↑", "↓"], does: "Move", run: move, repeats: true },
+    moving,
     { keys: ["Enter"], does: "Open in the editor", run: () => void navigate(linkTo(current)) },
     {
       keys: ["M"],
@@ -66,13 +54,7 @@ export function SampleGrid({ samples, pager }: { samples: Sample[]; pager: Pager
   return (
     <div ref={grid} className={classes.grid} role="list" aria-label="Frames">
       {samples.map((sample, at) => (
-        <div
-          key={`${sample.video_id} ${sample.frame}`}
-          ref={at === index && position ? reveal : undefined}
-          role="listitem"
-          className={clips.card}
-          aria-current={at === index}
-        >
+        <div key={`${sample.video_id} ${sample.frame}`} {...cardProps(at)}>
           <SampleCard
             sample={sample}
             to={linkTo(sample)}

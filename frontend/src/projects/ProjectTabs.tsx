@@ -1,6 +1,7 @@
 import { Box, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 
+import { CamerasTab } from "../cameras/CamerasTab";
 import { Tab } from "../ui/Tab";
 import { Jobs } from "./Jobs";
 import { projectQuery } from "./project";
@@ -22,6 +23,7 @@ export function ProjectTabs({ id }: { id: number }) {
       <Tab to={`${base}/concepts`}>Concepts</Tab>
       <Tab to={`${base}/query`}>Query</Tab>
       <Tab to={`${base}/frames`}>Frames</Tab>
+      <CamerasTab project={id} />
       <Tab to={`${base}/exchange`}>Import and export</Tab>
       <Tab to={`${base}/settings`}>Settings</Tab>
       <Box ml="auto">{project.pending_jobs > 0 && <Jobs project={project} />}</Box>
