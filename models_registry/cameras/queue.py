@@ -40,7 +40,8 @@ def waiting() -> QuerySet[KeptFrame]:
 
 def capacity(project: Project) -> int:
     """Room for one changeover to cross the project's threshold, with some frames dismissed."""
-    return max(settings.VA_CAMERA_QUEUE, min(project.retrain_after + SPARE, MOST_AUTOMATIC))
+    needed = project.retrain_after and min(project.retrain_after + SPARE, MOST_AUTOMATIC)
+    return max(settings.VA_CAMERA_QUEUE, needed)
 
 
 def concern_of(findings: Findings) -> tuple[float, QueueReason, Concern] | None:

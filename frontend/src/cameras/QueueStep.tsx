@@ -1,8 +1,10 @@
 import { Badge, Button, Group, Text, type ButtonProps } from "@mantine/core";
 import { IconInbox } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { Link, useNavigate } from "react-router";
 
+import { queryClient } from "../api/cache";
 import { api } from "../api/client";
 import { byId } from "../api/paging";
 import type { KeptFrame } from "../api/types";
@@ -19,6 +21,7 @@ import { offerUndo } from "../ui/offerUndo";
 import { Page } from "../ui/Page";
 import { Empty, Hint, Loaded } from "../ui/states";
 import { queueQuery, toTheSecond } from "./cameras";
+import { WALK } from "./queueWalk";
 import { Shot } from "./Shot";
 
 const POLL_MS = 5000;
@@ -102,6 +105,7 @@ function Cards({ rows }: { rows: KeptFrame[] }) {
 
 export function QueueStep() {
   const queue = useQuery({ ...queueQuery(useProject().id), refetchInterval: POLL_MS });
+  useEffect(() => queryClient.removeQueries({ queryKey: [WALK] }), []);
   return (
     <Page title="Queue">
       <Loaded query={queue}>

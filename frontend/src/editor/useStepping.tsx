@@ -3,9 +3,11 @@ import { useState } from "react";
 import { useNavigate, useSearchParams } from "react-router";
 
 import type { Sample, Video } from "../api/types";
+import { useQueueWalk } from "../cameras/queueWalk";
 import { keptQuery, type editorLink } from "../frames/samples";
 import { KeyButton } from "../keys/KeyButton";
 import { useKeys } from "../keys/useKeys";
+import { Hint } from "../ui/states";
 import { useViewer, type Place } from "./useViewer";
 
 export type Stepping = ReturnType<typeof useStepping>;
@@ -30,18 +32,21 @@ export function useStepping(video: Video, link: typeof editorLink) {
   const [step, setStep] = useState(params.get("step") ?? "");
   const samples = useQuery(keptQuery(project)).data;
   const sampledOnly = step === "sampled" && samples?.length !== 0;
+  const walk = useQueueWalk(video, step === "queue");
+  const overSamples = (frame: number, steps: number) => stepped(samples ?? [], { video: id, frame }, steps);
   const viewer = useViewer(video, {
     start: Number(params.get("frame")) || 0,
-    stepTo: sampledOnly ? (frame, steps) => stepped(samples ?? [], { video: id, frame }, steps) : undefined,
+    stepTo: sampledOnly ? overSamples : walk?.stepTo,
     onLeave: (place) => void navigate(link(project, { ...place, step })),
   });
   const toggle = () => setStep(sampledOnly ? "" : "sampled");
   useKeys("Stepping", [{ keys: ["S"], does: "Step over sampled frames only, or all", run: toggle }]);
   const own = samples?.filter((sample) => sample.video_id === id) ?? [];
-  return { viewer, step, sampledOnly, toggle, samples, own };
+  return { viewer, step, sampledOnly, toggle, samples, own, walk };
 }
 
-export function SampledOnly({ stepping: { sampledOnly, samples, toggle } }: { stepping: Stepping }) {
+export function SampledOnly({ stepping: { sampledOnly, samples, toggle, walk } }: { stepping: Stepping }) {
+  if (walk) return <Hint>{walk.position}</Hint>;
   return (
     <KeyButton
       shortcut="S"

@@ -31,7 +31,11 @@ def test_a_frame_is_stored_once_and_shown_without_a_detector(team, camera):
     page = camera.watched()
     assert [page[name] for name in ("state", "received", "late", "dropped")] == ["live", 2, 1, 4]
     assert download(page["latest"]["url"]) == noise(1)
-    assert 3600 <= (timezone.now() - datetime.fromisoformat(page["latest"]["captured_at"])).total_seconds() < 3900
+    assert (
+        3600
+        <= (timezone.now() - datetime.fromisoformat(page["latest"]["captured_at"])).total_seconds()
+        < 3900
+    )
     assert len(camera.pictures()) == 2
 
     camera.push(run="second", number=0, behind=True)
@@ -88,7 +92,9 @@ def test_only_a_live_cameras_present_token_may_push(stack, team, camera):
 def test_the_linkers_clock_only_rises_and_follows_no_jump(run, elapsed_s, later_s):
     then = datetime(2025, 1, 1, tzinfo=UTC)
     camera = Camera(organization_id=1, run="a", number=1, elapsed_s=100, captured_at=then)
-    step = pushing.step_s(camera, pushing.Push(run, 2, elapsed_s, 0, 0, False), then + timedelta(seconds=later_s))
+    step = pushing.step_s(
+        camera, pushing.Push(run, 2, elapsed_s, 0, 0, False), then + timedelta(seconds=later_s)
+    )
     if step is None:
         assert run == "b" and later_s < 1e-6
     else:
@@ -131,7 +137,9 @@ def test_a_silent_camera_alerts_once_and_recovers(team, camera):
     assert camera.alerts()[0]["ended_at"] and camera.watched()["state"] == "live"
     eventually(lambda: len(receiver.requests) >= 2)
     receiver.stop()
-    sent = {message["type"]: message["data"] for message in (json.loads(body) for body, _ in receiver.requests)}
+    sent = {
+        message["type"]: message["data"] for message in (json.loads(body) for body, _ in receiver.requests)
+    }
     assert (sent.keys(), len(receiver.requests)) == (set(events), 2)
     assert sent["camera.silent"]["camera"] == "Capper"
 
@@ -143,7 +151,9 @@ def test_retention_spares_alerts_and_kept_frames_and_leaves_no_orphan(team):
     with team.scope():
         # What a web process leaves that dies between storing a picture and its row.
         row = Camera.objects.get(pk=camera.id)
-        lost = row.frames.create(**row.frames.values("captured_at", "received_at", "size", "width", "height")[0], number=0)
+        lost = row.frames.create(
+            **row.frames.values("captured_at", "received_at", "size", "width", "height")[0], number=0
+        )
         storage.put(row.frame_key(lost.pk), b"orphan")
         lost.delete()
     for _ in range(12):
@@ -179,8 +189,16 @@ def test_counts_fall_into_the_hours_and_days_of_the_zone_asked_for(team, camera)
             counts.add(watch=watch, objects=[(bottle, datetime.fromisoformat(f"{time}Z"))])
 
     def counted(bucket, zone):
-        asked = {"start": "2024-10-26T12:00Z", "end": "2024-10-27T12:00Z", "bucket": bucket, "time_zone": zone}
-        return {row["start"][8:16]: row["count"] for row in team.viewer.get(f"{camera.path}counts/", **asked)["results"]}
+        asked = {
+            "start": "2024-10-26T12:00Z",
+            "end": "2024-10-27T12:00Z",
+            "bucket": bucket,
+            "time_zone": zone,
+        }
+        return {
+            row["start"][8:16]: row["count"]
+            for row in team.viewer.get(f"{camera.path}counts/", **asked)["results"]
+        }
 
     assert counted("day", "Europe/Berlin") == {"25T22:00": 1, "26T22:00": 4}
     assert counted("hour", "Europe/Berlin") == {"26T21:00": 1, "27T00:00": 3, "27T01:00": 1}

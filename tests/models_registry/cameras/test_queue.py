@@ -23,9 +23,8 @@ def offer(camera, *, place, unsure=0.0, novel=0.0):
     return noise(camera.number)
 
 
-def test_the_queue_is_capped_has_no_repeats_and_lets_a_changeover_in(team, monkeypatch):
-    monkeypatch.setattr(queue, "SPARE", 0)
-    camera = Pusher(team, team.owner.post("projects/", name="Line", retrain_after=2)["id"])
+def test_the_queue_is_capped_has_no_repeats_and_lets_a_changeover_in(team):
+    camera = Pusher(team, team.owner.post("projects/", name="Line", retrain_after=0)["id"])
 
     def queued():
         return [download(row["url"]) for row in camera.queue()]

@@ -1,0 +1,176 @@
+"""Real models on generated footage."""
+
+import json
+
+import numpy as np
+from django.db import connection
+
+from labeling import storage
+from labeling.catalog.models import Project
+from models_registry.cameras.models import Frame, Watch
+from models_registry.detectors.selectors import live_detector
+from models_registry.versions import services as registry
+from models_registry.versions.models import Version
+from tests.labeling.exchange.receivers import Receiver
+from tests.models_registry.cameras.pusher import Pusher, download
+from tests.people import eventually
+from tests.workers.detection.line import as_attribute, example, frames_to_label, sides
+from workers.encoders import load_encoder
+from workers.video.demo.line import FPS, Line, LineEvent
+from workers.video.pictures import jpeg
+
+SEED, HEIGHT = 3, 180
+STRIDE = 5
+
+
+def shot(line, frame):
+    return jpeg(line.picture(frame), quality=90)
+
+
+def teach(team, project):
+    """Keeps frames from a camera, labels them from the queue and deploys a detector. Gives the class."""
+    camera, line = Pusher(team, project, "Teacher"), Line(SEED, 30, missing_caps=6, script=[], height=HEIGHT)
+    cap = {"name": "cap", "values": ["on", "missing"], "per_frame": False}
+    bottle = team.annotator.post(f"projects/{project}/classes/", name="Bottle", attributes=[cap])["id"]
+    videos = {}
+    for frame in frames_to_label(line, 8):
+        camera.push(shot(line, frame))
+        videos[frame] = team.annotator.post(f"{camera.path}keep/")["video"]
+    eventually(lambda: all(row["ready"] for row in camera.queue()))
+    for frame, video in videos.items():
+        states = [
+            {"object_class": bottle, "follow": False, "attributes": each.attributes}
+            | {"keyframes": [{"frame": 0, "box": each.box}]}
+            for each in example(line, frame, as_attribute).labels
+        ]
+        changes = [{"key": str(key), "revision": None, "state": state} for key, state in enumerate(states)]
+        team.annotator.post(f"videos/{video}/tracks/", changes=changes)
+        team.annotator.post(f"videos/{video}/statements/", statements=[{"frame": 0, "statement": "complete"}])
+    assert camera.queue() == []
+    team.annotator.post(f"projects/{project}/detector/deploy/")
+    team.settle(project)
+    return bottle
+
+
+def deploy_a_copy(team, project):
+    """A swap, without the wait for more training."""
+    with team.scope():
+        live = Version.objects.get(pk=live_detector(project).pk)
+        same = ("revisions", "label_counts", "solo", "settings", "catalog_size", "status", "quality")
+        copy = registry.add_version(
+            deployment=live.deployment, **{name: getattr(live, name) for name in same}
+        )
+        storage.put(copy.weights_key, storage.get(live.weights_key))
+        registry.deploy(project=Project.objects.get(pk=project), deployment=live.deployment, version=copy)
+
+
+def cut_the_worker_off(team, camera, push):
+    """Ends the worker's connection while it is in the middle of saving the frames that `push` sends."""
+    camera.watched()
+    with team.scope():
+        Watch.objects.select_for_update().get(camera=camera.id)
+        push()
+    # The worker found the camera taken, and stays away until it is woken.
+    with team.scope(), connection.cursor() as cursor:
+        Frame.objects.select_for_update().filter(camera=camera.id).latest("pk")
+        camera.check()
+
+        def end_the_waiter():
+            cursor.execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_locks "
+                "WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+            )
+            return cursor.fetchall()
+
+        eventually(end_the_waiter)
+
+
+def test_each_bottle_counts_once_and_a_missing_cap_alerts_once_through_a_crash_and_a_swap(team):
+    project = team.owner.post("projects/", name="Line", solo=True)["id"]
+    camera, bottle = Pusher(team, project), teach(team, project)
+    receiver = Receiver()
+    team.owner.post(f"projects/{project}/webhooks/", url=receiver.url, events=["camera.alert"])
+    missing = {"object_class": bottle, "attribute": "cap", "value": "missing"}
+    rule = camera.rule(**missing)
+    camera.rule(**missing, zone=[0, 0, 1, 0.05])
+    assert not rule["resting"]
+    camera.rule(**missing, expect=409)
+    camera.rule(**missing | {"value": "green"}, expect=400)
+    camera.rule(**missing, zone=[0.5, 0, 0.6, 1], expect=400)
+
+    script = [LineEvent("empty", 0, 0.2), LineEvent("missing_cap", 1, 2), LineEvent("empty", 3.5, 99)]
+    line = Line(SEED, 6, script=script, height=HEIGHT)
+    frames = list(range(0, line.frame_count, STRIDE))
+
+    def push(some):
+        return [camera.push(shot(line, frame), elapsed_s=frame / FPS) for frame in some]
+
+    push(frames[:10])
+    cut_the_worker_off(team, camera, lambda: push(frames[10:16]))
+    assert camera.page()["waiting"] == 6
+    assert push(frames[16:18])[-1]["interval_s"] < 1
+    assert (latest := camera.watched()["latest"])["version"] == 1
+    assert len(latest["boxes"]) >= 2
+    deploy_a_copy(team, project)
+    push(frames[18:])
+
+    page = camera.watched()
+    # A bottle that was already leaving when the camera started was never seen whole.
+    whole = {each.identity for frame in frames[1:] for each in line.bottles(frame) if each.visible > 0.5}
+    assert (page["totals"], page["skipped"], page["latest"]["version"]) == ({str(bottle): len(whole)}, 0, 2)
+    for bucket in ("minute", "day"):
+        rows = team.viewer.get(f"{camera.path}counts/", bucket=bucket)["results"]
+        assert sum(row["count"] for row in rows) == len(whole)
+
+    [alert] = camera.alerts(open=True)
+    assert (alert["title"], alert["rule"]) == ("Bottle, cap: missing", rule["id"])
+    [(body, _)] = eventually(lambda: receiver.requests)
+    receiver.stop()
+    sent = json.loads(body)["data"]
+    assert (sent["alert_id"], sent["box"], sent["version"]) == (alert["id"], alert["box"], alert["version"])
+    picture = download(alert["frame"]["url"])
+    [pictured] = [frame for frame in frames if shot(line, frame) == picture]
+    [uncapped] = [each for each in line.bottles(pictured) if not each.capped]
+    assert np.allclose(alert["box"], sides(uncapped.box), atol=8)
+
+    wrong = team.annotator.post(f"alerts/{alert['id']}/wrong/")
+    assert camera.alerts(open=True) == []
+    assert [camera.queue()[0][name] for name in ("video", "reason")] == [wrong["video"], "wrong_alert"]
+    team.settle(project)
+    print(team.viewer.get(f"videos/{wrong['video']}/suggestions/", frame=0))
+
+    changed = Line(SEED, 6, script=[LineEvent("changeover", 0, 6), LineEvent("lamp", 0, 6)], height=HEIGHT)
+    for frame in (100, 100, 140):
+        camera.push(shot(changed, frame), run="next")
+    eventually(lambda: [row["reason"] for row in camera.queue()].count("novel") == 2)
+
+
+def test_a_concept_alerts_once_an_episode_and_a_wrong_alert_reaches_its_queue(team, catalog):
+    red, blue = (np.full((64, 64, 3), colour, np.uint8) for colour in ((220, 20, 20), (20, 20, 220)))
+    with team.scope():
+        space = Project.objects.get(pk=catalog.id).space
+    vectors = load_encoder(space.encoder, space.revision).embed_clips([red[None], blue[None]])
+    jitter = 0.005 * catalog.random.normal(size=(24, 768))
+    clips = catalog.add([8, 9] * 12, np.tile(vectors, (12, 1)) + jitter)
+    concept = catalog.concept("Red light")
+    camera = Pusher(team, catalog.id)
+    assert camera.rule(concept=concept, zone=[0.5, 0, 0.5, 1])["resting"]
+    catalog.approve(catalog.answer(concept, clips[::2], clips[1::2]))
+    catalog.deploy(concept)
+
+    lit, dark = (jpeg(np.hstack(halves), quality=90) for halves in ((blue, red), (red, blue)))
+    # The flash at 15.5 s falls between two looks.
+    for elapsed_s, picture in {1: lit, 3: dark, 5: lit, 15: dark, 15.5: lit, 17: dark, 19: lit}.items():
+        camera.push(picture, elapsed_s=elapsed_s)
+    assert camera.watched()["error"] == ""
+    last, first = camera.alerts()
+    assert (first["kind"], first["title"], first["version"]) == ("concept", "Red light", 1)
+    assert last["frame"]["id"] == camera.page()["latest"]["id"]
+
+    video = team.annotator.post(f"alerts/{first['id']}/wrong/")["video"]
+    team.settle(catalog.id)
+    assert team.viewer.get(f"concepts/{concept}/queue/")["results"][0]["clip"]["video_id"] == video
+    team.annotator.post(f"{camera.path}acknowledge/", through=last["id"])
+    assert camera.page()["open_alerts"] == 0
+    team.owner.delete(f"concepts/{concept}/")
+    assert team.viewer.rows(f"{camera.path}rules/") == []
