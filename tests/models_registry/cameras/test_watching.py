@@ -1,13 +1,13 @@
 """Real models on generated footage."""
 
 import json
+from contextlib import contextmanager
 
 import numpy as np
 from django.db import connection
 
 from labeling import storage
 from labeling.catalog.models import Project
-from models_registry.cameras.models import Frame, Watch
 from models_registry.detectors.selectors import live_detector
 from models_registry.versions import services as registry
 from models_registry.versions.models import Version
@@ -64,25 +64,14 @@ def deploy_a_copy(team, project):
         registry.deploy(project=Project.objects.get(pk=project), deployment=live.deployment, version=copy)
 
 
-def cut_the_worker_off(team, camera, push):
-    """Ends the worker's connection while it is in the middle of saving the frames that `push` sends."""
-    camera.watched()
-    with team.scope():
-        Watch.objects.select_for_update().get(camera=camera.id)
-        push()
-    # The worker found the camera taken, and stays away until it is woken.
+@contextmanager
+def worker_cut_off(team):
+    """Holds the worker up where it saves a count, after the boxes and alerts, and ends its connection there."""
     with team.scope(), connection.cursor() as cursor:
-        Frame.objects.select_for_update().filter(camera=camera.id).latest("pk")
-        camera.check()
-
-        def end_the_waiter():
-            cursor.execute(
-                "SELECT pg_terminate_backend(pid) FROM pg_locks "
-                "WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
-            )
-            return cursor.fetchall()
-
-        eventually(end_the_waiter)
+        cursor.execute("LOCK TABLE cameras_count IN SHARE MODE")
+        yield
+        waiters = "FROM pg_locks WHERE NOT granted AND relation = 'cameras_count'::regclass"
+        eventually(lambda: cursor.execute(f"SELECT pg_terminate_backend(pid) {waiters}").fetchall())
 
 
 def test_each_bottle_counts_once_and_a_missing_cap_alerts_once_through_a_crash_and_a_swap(team):
@@ -106,8 +95,9 @@ def test_each_bottle_counts_once_and_a_missing_cap_alerts_once_through_a_crash_a
         return [camera.push(shot(line, frame), elapsed_s=frame / FPS) for frame in some]
 
     push(frames[:10])
-    cut_the_worker_off(team, camera, lambda: push(frames[10:16]))
-    assert camera.page()["waiting"] == 6
+    camera.watched()
+    with worker_cut_off(team):
+        push(frames[10:16])
     assert push(frames[16:18])[-1]["interval_s"] < 1
     assert (latest := camera.watched()["latest"])["version"] == 1
     assert len(latest["boxes"]) >= 2
