@@ -25,7 +25,9 @@ function Zone({ frame, zone, onChange }: ZoneProps) {
   const corner = useRef<number[] | null>(null);
   function pointOf({ clientX, clientY, currentTarget }: PointerEvent<SVGSVGElement>) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(currentTarget.getScreenCTM()!.inverse());
-    return [x / frame!.width, y / frame!.height].map((share) => Math.round(100 * Math.min(1, Math.max(0, share))));
+    return [x / frame!.width, y / frame!.height].map((share) =>
+      Math.round(100 * Math.min(1, Math.max(0, share))),
+    );
   }
   function begin(event: PointerEvent<SVGSVGElement>) {
     event.currentTarget.setPointerCapture(event.pointerId);
@@ -72,7 +74,10 @@ function Zone({ frame, zone, onChange }: ZoneProps) {
   );
 }
 
-export function AlertRuleForm(props: { frame: CameraFrame | null; save: (rule: NewAlertRule) => Promise<unknown> }) {
+export function AlertRuleForm(props: {
+  frame: CameraFrame | null;
+  save: (rule: NewAlertRule) => Promise<unknown>;
+}) {
   const classes = useClasses().data ?? [];
   const concepts = useQuery(conceptsQuery(useProject().id)).data ?? [];
   const save = useMutation({ mutationFn: props.save, meta: { inline: true, changes: ["alert-rules"] } });
@@ -80,7 +85,10 @@ export function AlertRuleForm(props: { frame: CameraFrame | null; save: (rule: N
   const [attributeName, setAttributeName] = useState("");
   const [zone, setZone] = useState(WHOLE);
   const groups = [
-    { group: "Classes", items: classes.map(({ id, name }) => ({ value: `object_class ${id}`, label: name })) },
+    {
+      group: "Classes",
+      items: classes.map(({ id, name }) => ({ value: `object_class ${id}`, label: name })),
+    },
     { group: "Concepts", items: concepts.map(({ id, name }) => ({ value: `concept ${id}`, label: name })) },
   ];
   const attributes = classes.find(({ id }) => subject === `object_class ${id}`)?.attributes ?? [];

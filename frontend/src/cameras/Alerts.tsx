@@ -51,7 +51,9 @@ export function Alerts({ camera: { id } }: { camera: Camera }) {
   const open = shown === "open" || undefined;
   const query = useInfiniteQuery({
     ...paged(["alerts", id, shown], (position) =>
-      api.GET("/api/v1/cameras/{id}/alerts/", { params: { path: { id }, query: { open, limit: PAGE, ...position } } }),
+      api.GET("/api/v1/cameras/{id}/alerts/", {
+        params: { path: { id }, query: { open, limit: PAGE, ...position } },
+      }),
     ),
     refetchInterval: POLL_MS,
   });
@@ -70,7 +72,8 @@ export function Alerts({ camera: { id } }: { camera: Camera }) {
     meta,
   });
   const acknowledgeAll = useMutation({
-    mutationFn: () => api.POST("/api/v1/cameras/{id}/acknowledge/", { ...byId(id), body: { through: rows[0]!.id } }),
+    mutationFn: () =>
+      api.POST("/api/v1/cameras/{id}/acknowledge/", { ...byId(id), body: { through: rows[0]!.id } }),
     meta,
   });
   function move(key: string) {
@@ -79,7 +82,11 @@ export function Alerts({ camera: { id } }: { camera: Camera }) {
   }
   const changing: Binding[] = [
     { keys: ["A"], does: "Acknowledge", run: () => current && acknowledge.mutate(current) },
-    { keys: ["X"], does: "Wrong: send to the queue", run: () => current && canBeWrong(current) && wrong.mutate(current) },
+    {
+      keys: ["X"],
+      does: "Wrong: send to the queue",
+      run: () => current && canBeWrong(current) && wrong.mutate(current),
+    },
   ];
   useKeys("Alerts", [
     { keys: ["↑", "↓"], does: "Choose an alert", run: move, repeats: true },
@@ -92,7 +99,9 @@ export function Alerts({ camera: { id } }: { camera: Camera }) {
       title="Alerts"
       action={
         <>
-          {write && open && rows.length > 1 && <ActionButton mutation={acknowledgeAll}>Acknowledge all</ActionButton>}
+          {write && open && rows.length > 1 && (
+            <ActionButton mutation={acknowledgeAll}>Acknowledge all</ActionButton>
+          )}
           <Choice label="Show" value={shown} options={SHOWN} onChange={setShown} />
         </>
       }

@@ -43,7 +43,10 @@ export function Counts({ camera: { id, totals } }: { camera: Camera }) {
       const starts = Array.from({ length: shown }, (_, index) => startBack(bucket, shown - 1 - index));
       const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
       const query = { bucket, start: starts[0]!.toISOString(), time_zone: timeZone };
-      return { starts, ...(await body(api.GET("/api/v1/cameras/{id}/counts/", { params: { path: { id }, query } }))) };
+      return {
+        starts,
+        ...(await body(api.GET("/api/v1/cameras/{id}/counts/", { params: { path: { id }, query } }))),
+      };
     },
     enabled: counted.length > 0,
     refetchInterval: pollMs,
@@ -51,7 +54,9 @@ export function Counts({ camera: { id, totals } }: { camera: Camera }) {
   return (
     <Section
       title="Counts"
-      action={counted.length > 0 && <Choice label="Period" value={bucket} options={BUCKETS} onChange={setBucket} />}
+      action={
+        counted.length > 0 && <Choice label="Period" value={bucket} options={BUCKETS} onChange={setBucket} />
+      }
     >
       {counted.length ? (
         <>

@@ -38,7 +38,14 @@ export function QueueLink(props: ButtonProps) {
   const waiting = useQuery({ ...queueQuery(id), refetchInterval: 2 * POLL_MS }).data?.length;
   if (!waiting) return null;
   return (
-    <Button component={Link} to={`/projects/${id}/frames/queue`} size="xs" variant="light" flex="none" {...props}>
+    <Button
+      component={Link}
+      to={`/projects/${id}/frames/queue`}
+      size="xs"
+      variant="light"
+      flex="none"
+      {...props}
+    >
       {count(waiting, "frame")} to label
     </Button>
   );
@@ -63,7 +70,11 @@ function Cards({ rows }: { rows: KeptFrame[] }) {
   const changing: Binding[] = [
     { keys: ["Delete", "Backspace"], does: "Dismiss", run: () => dismiss.mutate(current.video) },
   ];
-  useKeys("Queue", [moving, { keys: ["Enter"], does: "Open in the editor", run: label }, ...(write ? changing : [])]);
+  useKeys("Queue", [
+    moving,
+    { keys: ["Enter"], does: "Open in the editor", run: label },
+    ...(write ? changing : []),
+  ]);
   return (
     <>
       <Group justify="space-between" wrap="nowrap">
@@ -78,7 +89,11 @@ function Cards({ rows }: { rows: KeptFrame[] }) {
       <div ref={grid} className={frames.grid} role="list" aria-label="Queue">
         {rows.map((row, at) => (
           <div key={row.video} {...cardProps(at)}>
-            <Link to={linkTo(row)} aria-label={`Open ${row.name}`} style={{ display: "block", position: "relative" }}>
+            <Link
+              to={linkTo(row)}
+              aria-label={`Open ${row.name}`}
+              style={{ display: "block", position: "relative" }}
+            >
               <Shot frame={row} />
               <div className={clips.marks}>
                 <Badge variant="filled" color={row.reason === "novel" ? "indigo.8" : "gray.7"}>
@@ -88,10 +103,17 @@ function Cards({ rows }: { rows: KeptFrame[] }) {
             </Link>
             <Group gap={4} pl={8} p={4} wrap="nowrap" justify="space-between">
               <Text size="xs" c="dimmed" title={row.name} truncate>
-                {row.name.slice(0, row.name.lastIndexOf("/"))} · {row.captured_at && toTheSecond(row.captured_at)}
+                {row.name.slice(0, row.name.lastIndexOf("/"))} ·{" "}
+                {row.captured_at && toTheSecond(row.captured_at)}
               </Text>
               {write && (
-                <Button size="compact-xs" variant="subtle" flex="none" tabIndex={-1} onClick={() => dismiss.mutate(row.video)}>
+                <Button
+                  size="compact-xs"
+                  variant="subtle"
+                  flex="none"
+                  tabIndex={-1}
+                  onClick={() => dismiss.mutate(row.video)}
+                >
                   Dismiss
                 </Button>
               )}
@@ -114,8 +136,8 @@ export function QueueStep() {
             <Cards rows={rows} />
           ) : (
             <Empty icon={IconInbox} title="Nothing waits for labels">
-              Frames that the detector is unsure of, or has never seen the like of, come here from the cameras.
-              You can also keep any frame on a camera’s page.
+              Frames that the detector is unsure of, or has never seen the like of, come here from the
+              cameras. You can also keep any frame on a camera’s page.
             </Empty>
           )
         }

@@ -20,7 +20,8 @@ export function Rules({ camera }: { camera: Camera }) {
   const { write } = useRights();
   const rules = useQuery(rulesQuery(camera.id));
   const [adding, { open, close }] = useDisclosure();
-  const add = (rule: NewAlertRule) => api.POST("/api/v1/cameras/{id}/rules/", { ...byId(camera.id), body: rule });
+  const add = (rule: NewAlertRule) =>
+    api.POST("/api/v1/cameras/{id}/rules/", { ...byId(camera.id), body: rule });
   const restore = useMutation({ mutationFn: add, meta });
   const remove = useMutation({
     mutationFn: (rule: AlertRule) => api.DELETE("/api/v1/alert-rules/{id}/", byId(rule.id)),

@@ -47,7 +47,13 @@ export function Setup({ camera }: { camera: Camera }) {
         <SimpleGrid cols={{ base: 2, lg: 4 }} onChange={save.reset}>
           <TextInput name="name" label="Name" defaultValue={camera.name} required />
           {NAMES.map((name) => (
-            <NumberInput key={name} name={name} label={LIMITS[name]} defaultValue={camera[name]} hideControls />
+            <NumberInput
+              key={name}
+              name={name}
+              label={LIMITS[name]}
+              defaultValue={camera[name]}
+              hideControls
+            />
           ))}
         </SimpleGrid>
       </Form>

@@ -34,7 +34,13 @@ export function Shot({ frame, labelled, zones = [], marked, ...overlay }: Props)
   return (
     <div className={clips.picture}>
       <img className={clips.layer} src={url} alt="" loading="lazy" />
-      <svg className={clips.layer} viewBox={`0 0 ${width} ${height}`} role="img" aria-label="Frame" {...overlay}>
+      <svg
+        className={clips.layer}
+        viewBox={`0 0 ${width} ${height}`}
+        role="img"
+        aria-label="Frame"
+        {...overlay}
+      >
         {zones.map((zone, index) => (
           <rect
             key={index}

@@ -18,5 +18,8 @@ export function useQueueWalk({ id, project }: Video, enabled: boolean) {
     const video = videos[Math.min(Math.max(index + steps, 0), videos.length - 1)];
     return video === undefined || video === id ? undefined : { video, frame: 0 };
   }
-  return { stepTo, position: index < 0 ? "Not in the queue" : `${index + 1} of ${videos.length} in the queue` };
+  return {
+    stepTo,
+    position: index < 0 ? "Not in the queue" : `${index + 1} of ${videos.length} in the queue`,
+  };
 }
