@@ -182,6 +182,7 @@ SPECTACULAR_SETTINGS = {
         "EventType": "labeling.exchange.models.EventType",
         "ExportFormat": "labeling.exchange.models.ExportFormat",
         "BoxFormat": "labeling.exchange.models.BoxFormat",
+        "MaskFormat": "labeling.exchange.models.MaskFormat",
         "AnyExportFormat": "labeling.exchange.models.ANY_EXPORT_FORMAT",
         "ImportFormat": "labeling.exchange.models.ImportFormat",
         "CameraState": "models_registry.cameras.selectors.CameraState",

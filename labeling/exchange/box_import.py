@@ -1,4 +1,4 @@
-"""Saving the boxes of a file, once they have been fitted to the project's footage."""
+"""Saving the boxes and masks of a file, once they have been fitted to the project's footage."""
 
 import hashlib
 import json
@@ -12,6 +12,7 @@ from labeling.exchange.clip_finder import spellings
 from labeling.exchange.formats.dataset import Box, Dataset, Track
 from labeling.exchange.formats.placing import keyframes, same_place
 from labeling.exchange.imports import SOURCE, Destination, Outcome, storable
+from labeling.exchange.mask_import import MaskImport
 from labeling.organizations import quotas
 from labeling.table_file import BadFile
 from labeling.tracks import classes, services, statements
@@ -43,36 +44,63 @@ def save_boxes(dataset: Dataset, arrivals: list[Arrival], into: Destination) -> 
     outcome.stills_added = _add_stills([each for each in arrivals if each.video.pk is None], into)
     # In one order, so that two imports cannot each wait for a video that the other has locked.
     for arrival in sorted(arrivals, key=lambda each: each.video.pk):
-        video, states = arrival.video, {}
-        held = _held_boxes(arrival)
-        for track in arrival.tracks:
-            state = _state(track, found[track.object_class], video)
-            key = "import-" + hashlib.sha256(json.dumps(_looks(state)).encode()).hexdigest()[:32]
-            if key in states:
-                dataset.skips[video.name, "The box repeats another in the file."] += len(track.boxes)
-                continue
-            if len(state.keyframes) > MAX_KEYFRAMES:
-                dataset.note(
-                    f"A track of “{video.name}” has over {MAX_KEYFRAMES:,} keyframes. Split it to edit it."
-                )
-            outcome.tracks += track.identity is not None
-            outcome.boxes += len(track.boxes)
-            there = (
-                any(same_place(box, old) for old in held[state.object_class, box.frame])
-                for box in track.boxes
-            )
-            states[key] = None if all(there) else state, len(track.boxes)
-        new = {key: state for key, (state, _) in states.items() if state}
-        added = {
-            each.key
-            for each in services.add_tracks(video=video, author=into.author, source=SOURCE, states=new)
-        }
-        outcome.boxes_present += sum(count for key, (_, count) in states.items() if key not in added)
+        _save(arrival, found, dataset, into, outcome)
         outcome.empty_frames += _mark_frames(arrival, into)
     if outcome.stills_added:
         quotas.require(usage.stored_bytes)
     _report(dataset, outcome)
     return outcome
+
+
+def _save(
+    arrival: Arrival, found: dict[str, ObjectClass], dataset: Dataset, into: Destination, outcome: Outcome
+) -> None:
+    video, held, masks = arrival.video, _held_boxes(arrival), MaskImport(arrival.video)
+    masks.look_up(box for track in arrival.tracks for box in track.boxes)
+
+    def holder(kind: int, box: Box) -> int | None:
+        return next((pk for pk, old in held.get((kind, box.frame), ()) if same_place(box, old)), None)
+
+    def only_frames_a_held_mask(kind: int, box: Box) -> bool:
+        return box.mask is not None and masks.has(kind, box) and same_place(box, Box(0, *box.mask.box))
+
+    sizes: dict[str, int] = {}
+    new: dict[str, State] = {}
+    keys: dict[int, str] = {}
+    for track in arrival.tracks:
+        if not (boxes := [box for box in track.boxes if box.boxed]):
+            continue
+        state = _state(boxes, found[track.object_class], video)
+        key = "import-" + hashlib.sha256(json.dumps(_looks(state)).encode()).hexdigest()[:32]
+        if key in sizes:
+            if bare := sum(box.mask is None for box in boxes):
+                dataset.skips[video.name, "The box repeats another in the file."] += bare
+            continue
+        if len(state.keyframes) > MAX_KEYFRAMES:
+            dataset.note(
+                f"A track of “{video.name}” has over {MAX_KEYFRAMES:,} keyframes. Split it to edit it."
+            )
+        outcome.tracks += track.identity is not None
+        sizes[key], keys[id(track)] = len(boxes), key
+        lacking = [box for box in boxes if not holder(state.object_class, box)]
+        if all(only_frames_a_held_mask(state.object_class, box) for box in lacking):
+            arrival.complete.difference_update(box.frame for box in lacking)
+        else:
+            new[key] = state
+    added = {
+        each.key for each in services.add_tracks(video=video, author=into.author, source=SOURCE, states=new)
+    }
+    outcome.boxes += sum(sizes.values())
+    outcome.boxes_present += sum(size for key, size in sizes.items() if key not in added)
+
+    masked = [track for track in arrival.tracks if any(box.mask for box in track.boxes)]
+    own = live_tracks().filter(video=video, key__in=[keys.get(id(track), "") for track in masked])
+    by_key = dict(own.values_list("key", "pk"))
+    for track in masked:
+        kind, pk = found[track.object_class].pk, by_key.get(keys.get(id(track), ""))
+        for box in track.boxes:
+            masks.add(kind, box, pk or (holder(kind, box) if box.boxed else None))
+    masks.save(dataset, into, outcome)
 
 
 def _add_stills(arrivals: list[Arrival], into: Destination) -> int:
@@ -90,7 +118,7 @@ def _add_stills(arrivals: list[Arrival], into: Destination) -> int:
 def _classes(
     dataset: Dataset, tracks: list[Track], into: Destination, outcome: Outcome
 ) -> dict[str, ObjectClass]:
-    """By the file's spelling. Only classes that have a box are made."""
+    """By the file's spelling. Only classes that have a box or a mask are made."""
     present = {each.name: each for each in live_classes().filter(project=into.project)}
     typed = {track.object_class: " ".join(storable(track.object_class).split()) for track in tracks}
     if len(typed) > MAX_CLASSES:
@@ -142,7 +170,7 @@ def _check_lengths(name: str, attributes: dict[str, classes.Attribute]) -> None:
             raise BadFile(f"The attribute “{each['name']}” has a value of over {LONGEST_VALUE:,} characters.")
 
 
-def _state(track: Track, object_class: ObjectClass, video: Video) -> State:
+def _state(boxes: list[Box], object_class: ObjectClass, video: Video) -> State:
     per_frame = {each["name"] for each in object_class.attributes if each["per_frame"]}
     stored = tuple(
         Keyframe(
@@ -153,9 +181,9 @@ def _state(track: Track, object_class: ObjectClass, video: Video) -> State:
             drawn=box.drawn,
             attributes={name: value for name, value in box.attributes.items() if name in per_frame},
         )
-        for box, outside in keyframes(track.boxes, video.frame_count or 0)
+        for box, outside in keyframes(boxes, video.frame_count or 0)
     )
-    steady = {name: value for name, value in track.boxes[0].attributes.items() if name not in per_frame}
+    steady = {name: value for name, value in boxes[0].attributes.items() if name not in per_frame}
     return State(object_class.pk, stored, steady, follow=len(stored) > 1)
 
 
@@ -164,13 +192,14 @@ def _looks(state: State) -> list[object]:
     return [state.object_class, *((each.frame, each.box, each.outside) for each in state.keyframes)]
 
 
-def _held_boxes(arrival: Arrival) -> dict[tuple[int, int], list[Box]]:
-    """The project's boxes on the file's frames, by class and frame. An export that comes back adds nothing."""
-    states = [each.state for each in in_full(live_tracks().filter(video=arrival.video))]
+def _held_boxes(arrival: Arrival) -> dict[tuple[int, int], list[tuple[int, Box]]]:
+    """The project's boxes on the file's frames with their tracks, by class and frame."""
+    rows = list(in_full(live_tracks().filter(video=arrival.video)))
+    frames = sorted({box.frame for track in arrival.tracks for box in track.boxes})
     held = defaultdict(list)
-    for boxes in boxes_of(states, sorted({box.frame for track in arrival.tracks for box in track.boxes})):
+    for row, boxes in zip(rows, boxes_of([row.state for row in rows], frames), strict=True):
         for each in boxes:
-            held[boxes.state.object_class, each.frame].append(Box(each.frame, *each.box))
+            held[boxes.state.object_class, each.frame].append((row.pk, Box(each.frame, *each.box)))
     return held
 
 

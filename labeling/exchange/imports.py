@@ -30,6 +30,8 @@ class Destination:
     video: Video | None
     # The number that images' names give to a video's first frame.
     first_frame: int | None
+    # For boxes and masks that name no class.
+    object_class: str | None
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Outcome:
     replaced: int = 0
     concepts_made: list[str] = field(default_factory=list)
     boxes_present: int = 0
+    masks_present: int = 0
     empty_frames: int = 0
     stills_added: int = 0
     classes_made: list[str] = field(default_factory=list)

@@ -10,6 +10,7 @@ class ExportContent(models.TextChoices):
     SCORES = "scores"
     LABELS = "labels"
     BOXES = "boxes"
+    MASKS = "masks"
 
 
 class ExportFormat(models.TextChoices):
@@ -27,7 +28,20 @@ class BoxFormat(models.TextChoices):
     LABELSTUDIO_VIDEO = "labelstudio-video"
 
 
-ANY_EXPORT_FORMAT = ExportFormat.choices + BoxFormat.choices
+class MaskFormat(models.TextChoices):
+    COCO = "coco"
+    COCO_UNCOMPRESSED = "coco-uncompressed"
+    COCO_POLYGONS = "coco-polygons"
+    YOLO = "yolo"
+    CVAT_IMAGES = "cvat-images"
+    CVAT_IMAGES_POLYGONS = "cvat-images-polygons"
+    CVAT_VIDEO = "cvat-video"
+    CVAT_VIDEO_POLYGONS = "cvat-video-polygons"
+    PNG = "png"
+    PNG_VOC = "png-voc"
+
+
+ANY_EXPORT_FORMAT = list(dict(ExportFormat.choices + BoxFormat.choices + MaskFormat.choices).items())
 
 
 class ImportFormat(models.TextChoices):
@@ -37,6 +51,10 @@ class ImportFormat(models.TextChoices):
     MOT = "mot"
     CVAT = "cvat"
     LABELSTUDIO = "labelstudio"
+    PNG = "png"
+    PNG_BINARY = "png-binary"
+    PNG_CLASSES = "png-classes"
+    PNG_INSTANCES = "png-instances"
 
 
 class Export(TenantModel):
@@ -57,7 +75,9 @@ class Export(TenantModel):
     @property
     def file_name(self) -> str:
         return (
-            f"boxes-{self.format}.zip" if self.what == ExportContent.BOXES else f"{self.what}.{self.format}"
+            f"{self.what}.{self.format}"
+            if self.format in ExportFormat.values
+            else f"{self.what}-{self.format}.zip"
         )
 
     @property

@@ -18,6 +18,7 @@ from labeling.exchange.models import (
     Export,
     ExportFormat,
     ImportFormat,
+    MaskFormat,
     Webhook,
 )
 from labeling.jobs.serializers import JobSerializer
@@ -57,10 +58,24 @@ class BoxExportSerializer(serializers.Serializer):
         return attrs
 
 
+class MaskExportSerializer(BoxExportSerializer):
+    format = serializers.ChoiceField(MaskFormat.choices, default=MaskFormat.COCO)
+    all = serializers.BooleanField(default=False, help_text="Also what is unsigned or rejected.")
+    boxes = serializers.BooleanField(
+        default=False, help_text="In COCO and CVAT: also all that an export of boxes holds."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs["boxes"] and not attrs["format"].startswith(("coco", "cvat")):
+            raise serializers.ValidationError("Only COCO and CVAT can hold boxes beside masks.")
+        return super().validate(attrs)
+
+
 class ExportSummarySerializer(serializers.Serializer):
     frames = serializers.IntegerField()
     tracks = serializers.IntegerField(help_text="Single boxes are included.")
     boxes = serializers.IntegerField()
+    masks = serializers.IntegerField()
     train = serializers.IntegerField(help_text="The frames in this split.")
     val = serializers.IntegerField()
     test = serializers.IntegerField()
@@ -69,7 +84,7 @@ class ExportSummarySerializer(serializers.Serializer):
 
 class ExportSerializer(serializers.ModelSerializer):
     summary = ExportSummarySerializer(
-        read_only=True, allow_null=True, help_text="Of boxes, once the job is done."
+        read_only=True, allow_null=True, help_text="Of boxes and masks, once the job is done."
     )
     job = JobSerializer(read_only=True)
     created_by = UserSerializer(read_only=True)
@@ -106,7 +121,7 @@ class NewImportSerializer(serializers.Serializer):
     video = IdField(
         default=None,
         allow_null=True,
-        help_text="For a file of boxes about one video, and for rows that name none.",
+        help_text="For a file about one video, and for rows that name none.",
     )
     first_frame = serializers.IntegerField(
         default=None,
@@ -114,6 +129,12 @@ class NewImportSerializer(serializers.Serializer):
         min_value=0,
         max_value=1,
         help_text="Whether images' names count frames from 0 or 1.",
+    )
+    object_class = serializers.CharField(
+        default=None,
+        allow_null=True,
+        max_length=200,
+        help_text="The name for boxes and masks that have no class.",
     )
     encoding = EncodingField()
 
@@ -127,11 +148,12 @@ class ImportResultSerializer(serializers.Serializer):
     labels = serializers.IntegerField(help_text="Those that the project had already are included.")
     tracks = serializers.IntegerField(help_text="Objects with an identity; single boxes are not counted.")
     boxes = serializers.IntegerField(help_text="Those in the file. Those that the project had are included.")
-    masks = serializers.IntegerField()
+    masks = serializers.IntegerField(help_text="Polygons too. Those that the project had are included.")
     skipped = serializers.IntegerField()
     replaced = serializers.IntegerField(help_text="Labels that had another answer before.")
     concepts_made = serializers.ListField(child=serializers.CharField())
     boxes_present = serializers.IntegerField(help_text="Of `boxes`, those that the project had already.")
+    masks_present = serializers.IntegerField(help_text="Of `masks`, those that the project had already.")
     empty_frames = serializers.IntegerField(help_text="Images with no boxes, now marked as showing nothing.")
     stills_added = serializers.IntegerField()
     classes_made = serializers.ListField(child=serializers.CharField())

@@ -6,6 +6,7 @@ urlpatterns = [
     path("projects/<int:id>/exports/", views.ExportsView.as_view()),
     path("projects/<int:id>/exports/labels/", views.LabelExportView.as_view()),
     path("projects/<int:id>/exports/boxes/", views.BoxExportView.as_view()),
+    path("projects/<int:id>/exports/masks/", views.MaskExportView.as_view()),
     path("exports/<int:id>/", views.ExportView.as_view()),
     path("uploads/<int:id>/import/", views.StartImportView.as_view()),
     path("imports/<int:id>/", views.ImportView.as_view()),

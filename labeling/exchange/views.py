@@ -59,6 +59,15 @@ class BoxExportView(StartsExport):
         return self.start(ExportContent.BOXES, **asked)
 
 
+class MaskExportView(StartsExport):
+    @extend_schema(request=serializers.MaskExportSerializer, responses={202: serializers.ExportSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Start writing the project's signed-off masks, or all of them, to a zip with their images."""
+        asked = validated(serializers.MaskExportSerializer, request.data)
+        imports.check_video(project_id=self.project.pk, video_id=asked["video"])
+        return self.start(ExportContent.MASKS, **asked)
+
+
 class StartImportView(UploadRoutes):
     @extend_schema(request=serializers.NewImportSerializer, responses={202: serializers.ImportSerializer})
     def post(self, request: Request, id: int) -> Response:

@@ -1,7 +1,6 @@
 """A mask's pixels in COCO's run-length encoding, which loses none of them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -69,7 +68,7 @@ class Rle:
         height, width = coco_rle["size"]
         return cls(height, width, coco_rle["counts"])
 
-    @cached_property
+    @property
     def runs(self) -> NDArray[np.int64]:
         """Read here because pycocotools neither gives the lengths nor checks the text."""
         codes = np.frombuffer(self.counts.encode(errors="surrogatepass"), np.uint8) - FIRST_CHARACTER
@@ -96,7 +95,8 @@ class Rle:
 
     def pixels(self) -> NDArray[np.bool_]:
         """(height, width), in column order."""
-        return (np.arange(len(self.runs)) % 2 == 1).repeat(self.runs).reshape(self.width, self.height).T
+        runs = self.runs
+        return (np.arange(len(runs)) % 2 == 1).repeat(runs).reshape(self.width, self.height).T
 
     def to_coco(self) -> dict[str, Any]:
         return {"size": [self.height, self.width], "counts": self.counts}

@@ -29,7 +29,8 @@ NEEDS = {
     "viewer": """
         POST tokens/, POST projects/{id}/search/, POST concepts/{id}/search/, POST projects/{id}/scores/lookup/,
         POST projects/{id}/uploads/progress/, POST concepts/{id}/reports/, POST projects/{id}/detect/,
-        POST projects/{id}/exports/labels/, POST projects/{id}/exports/scores/, POST projects/{id}/exports/boxes/""",
+        POST projects/{id}/exports/labels/, POST projects/{id}/exports/scores/, POST projects/{id}/exports/boxes/,
+        POST projects/{id}/exports/masks/""",
     "annotator": """
         GET uploads/{id}/""",
     "reviewer": """

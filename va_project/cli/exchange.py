@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import httpx
 import typer
@@ -24,25 +24,33 @@ COUNTS = ["labels", "tracks", "boxes", "masks", "skipped"]
 REMARKS = {
     "replaced": "Labels that had another answer before, and need a new sign-off",
     "boxes_present": "Boxes that the project had already",
+    "masks_present": "Masks that the project had already",
     "stills_added": "Images added to the project",
     "empty_frames": "Images that show nothing",
 }
-Format = Literal[
-    "csv",
-    "parquet",
+TableFormat = Literal["csv", "parquet"]
+BoxFormat = Literal["yolo", "mot", "labelstudio-images", "labelstudio-video"]
+MaskFormat = Literal["yolo-seg", "png", "png-voc"]
+# These hold boxes and masks together.
+JointFormat = Literal[
     "coco",
-    "yolo",
-    "mot",
+    "coco-uncompressed",
+    "coco-polygons",
     "cvat-images",
+    "cvat-images-polygons",
     "cvat-video",
-    "labelstudio-images",
-    "labelstudio-video",
+    "cvat-video-polygons",
+]
+Format = Literal[TableFormat, BoxFormat, MaskFormat, JointFormat]
+ImportFormat = Literal[
+    "csv", "coco", "yolo", "mot", "cvat", "labelstudio", "png", "png-binary", "png-classes", "png-instances"
 ]
 # The options that go with each kind of export.
 OPTIONS = {
     "scores": {"concept", "video", "min-score", "max-score", "only", "version", "order"},
     "labels": {"concept", "all"},
     "boxes": {"video", "all", "sampled", "no-images", "val", "test"},
+    "masks": {"video", "all", "sampled", "no-images", "val", "test"},
 }
 
 
@@ -55,15 +63,15 @@ def export(
     path: Annotated[Path, typer.Argument(dir_okay=False, help="The file to write.")],
     project: Project,
     what: Annotated[
-        Literal["scores", "labels", "boxes"] | None,
-        typer.Option(help="Default: boxes, for a format of boxes."),
+        Literal["scores", "labels", "boxes", "masks"] | None,
+        typer.Option(help="Default: the boxes and masks that the format has a place for."),
     ] = None,
     concept: Annotated[str | None, typer.Option(help="A concept's name. Default: all.")] = None,
     format: Annotated[
-        Format | None, typer.Option(help="Default: coco for boxes, parquet for a .parquet file, else csv.")
+        Format | None, typer.Option(help="Default: coco for a zip, parquet for a .parquet file, else csv.")
     ] = None,
     every_label: Annotated[bool, typer.Option("--all", help="Also what is not signed off.")] = False,
-    video: Annotated[str | None, typer.Option(help="Scores and boxes: only this video's.")] = None,
+    video: Annotated[str | None, typer.Option(help="Not for labels: only this video's.")] = None,
     min_score: Annotated[float | None, typer.Option(min=0, max=1)] = None,
     max_score: Annotated[float | None, typer.Option(min=0, max=1)] = None,
     only: Annotated[Literal["yes", "no"] | None, typer.Option(help="Scores: only this decision.")] = None,
@@ -72,16 +80,19 @@ def export(
     sampled: Annotated[
         bool, typer.Option("--sampled", help="Boxes, with --all: only sampled or marked frames.")
     ] = False,
-    no_images: Annotated[bool, typer.Option("--no-images", help="Boxes: only the annotations.")] = False,
-    val: Annotated[float | None, typer.Option(min=0, max=1, help="Boxes: the share for validation.")] = None,
-    test: Annotated[float | None, typer.Option(min=0, max=1, help="Boxes: the share for testing.")] = None,
+    no_images: Annotated[bool, typer.Option("--no-images", help="Only the annotations.")] = False,
+    val: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The share of frames for validation.")
+    ] = None,
+    test: Annotated[float | None, typer.Option(min=0, max=1, help="The share of frames for testing.")] = None,
 ) -> None:
-    """Write a project's live scores or signed-off labels to a file, or its boxes to a zip."""
+    """Write a project's live scores or signed-off labels to a file, or its boxes and masks to a zip."""
     from va_project.cli.uploading import follow_job
 
-    if what is None and format in (None, "csv", "parquet") and path.suffix.lower() != ".zip":
-        raise Failure("Give --what: scores, labels or boxes.")
-    what = what or "boxes"
+    if what is None and format in (None, *get_args(TableFormat)) and path.suffix.lower() != ".zip":
+        raise Failure("Give --what: scores, labels, boxes or masks.")
+    with_boxes = what is None and format not in get_args(MaskFormat)
+    what = what or ("boxes" if format in get_args(BoxFormat) else "masks")
     options = {"concept": concept, "video": video, "only": only, "version": version, "order": order}
     flags = {"all": every_label or None, "sampled": sampled or None, "no-images": no_images or None}
     shares = {"min-score": min_score, "max-score": max_score, "val": val, "test": test}
@@ -94,9 +105,10 @@ def export(
         raise Failure(f"There is no folder {path.parent}.")
     client = Client()
     found = client.project(project)
+    table = "parquet" if path.suffix.lower() == ".parquet" else "csv"
     asked = {
-        "format": format
-        or ("coco" if what == "boxes" else "parquet" if path.suffix.lower() == ".parquet" else "csv"),
+        "format": (format or ("coco" if what in ("boxes", "masks") else table)).removesuffix("-seg"),
+        "boxes": with_boxes,
         "concept": client.concept(found, concept)["id"] if concept else None,
         "all": every_label,
         "video": _video_id(client, found, video),
@@ -121,8 +133,9 @@ def export(
         splits = ", ".join(
             f"{summary[split]:,} {split}" for split in ("train", "val", "test") if summary[split]
         )
+        held = " and ".join(f"{summary[kind]:,} {kind}" for kind in ("boxes", "masks") if summary[kind])
         say(
-            f"Wrote {summary['boxes']:,} boxes on {summary['frames']:,} frames ({splits or 'none'}) to {path}."
+            f"Wrote {held or 'no annotations'} on {summary['frames']:,} frames ({splits or 'none'}) to {path}."
         )
         return
     hint = (
@@ -177,26 +190,34 @@ def import_annotations(
     path: Annotated[Path, typer.Argument(exists=True, help="A file, a folder or a zip.")],
     project: Project,
     video: Annotated[
-        str | None, typer.Option(help="The video that the boxes are for, or of rows that name none.")
+        str | None, typer.Option(help="The video that the file is for, or of rows that name none.")
     ] = None,
     format: Annotated[
-        Literal["csv", "coco", "yolo", "mot", "cvat", "labelstudio"] | None,
+        ImportFormat | None,
         typer.Option(help="Default: recognised from the content."),
     ] = None,
     first_frame: Annotated[
         int | None, typer.Option(min=0, max=1, help="Whether images' names count frames from 0 or 1.")
     ] = None,
+    object_class: Annotated[
+        str | None, typer.Option("--class", help="For boxes and masks that name no class. Default: object.")
+    ] = None,
     encoding: Annotated[str, typer.Option(help="Such as cp1252 or utf-16.")] = "utf-8",
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
 ) -> None:
-    """Import labels or boxes, with you as their author. What is skipped is named on standard error."""
+    """Import labels, boxes or masks, with you as their author. What is skipped is named on standard error."""
     from rich.progress import DownloadColumn
 
     from va_project.cli.uploading import follow_job, progress_bar, send_file
 
     client = Client()
     found = client.project(project)
-    options = {"format": format, "encoding": encoding, "first_frame": first_frame}
+    options = {
+        "format": format,
+        "encoding": encoding,
+        "first_frame": first_frame,
+        "object_class": object_class,
+    }
     options["video"] = _video_id(client, found, video)
     try:
         with _as_one_file(path) as (name, file), progress_bar(DownloadColumn()) as bar:

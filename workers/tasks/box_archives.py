@@ -1,4 +1,4 @@
-"""Writing an export of boxes as a zip, with the pictures of its frames."""
+"""Writing an export of boxes or masks as a zip, with the pictures of its frames."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ from labeling import storage
 from labeling.catalog.models import Video
 from labeling.exchange.box_export import Selection
 from labeling.exchange.exports import Writing
-from labeling.exchange.formats.dataset import Pictures, Recording, Spool, Text
+from labeling.exchange.formats.dataset import Binary, Pictures, Recording, Spool, Text
 from labeling.exchange.formats.registry import FRAME_LIST
 from labeling.exchange.tables import escaped_cell
 from workers import video as reading
@@ -28,7 +28,7 @@ from workers.video.pictures import read_picture
 
 JPEG: dict[str, Any] = {"format": "JPEG", "quality": 95}
 PNG: dict[str, Any] = {"format": "PNG", "compress_level": 1}
-FRAME_COLUMNS = ["file", "split", "video", "frame", "time_s", "clock_time", "boxes"]
+FRAME_COLUMNS = ["file", "split", "video", "frame", "time_s", "clock_time", "boxes", "masks"]
 
 
 def write_boxes(writing: Writing) -> int:
@@ -39,6 +39,11 @@ def write_boxes(writing: Writing) -> int:
             if isinstance(entry, Text):
                 _add_text(archive, entry)
                 continue
+            if isinstance(entry, Binary):
+                with _member(archive, entry.path, large=False) as file:
+                    file.write(entry.content)
+                selection.writing.report(selection.progress)
+                continue
             if isinstance(entry, Pictures):
                 frame_list.add(_as_csv(_frame_rows(entry)))
             if writing.export.options["images"]:
@@ -48,7 +53,7 @@ def write_boxes(writing: Writing) -> int:
                     _add_recording(archive, entry, selection)
         _add_text(archive, Text(FRAME_LIST, chain([_as_csv([FRAME_COLUMNS])], frame_list)))
     writing.export.summary = selection.summary()
-    return selection.counts["boxes"]
+    return selection.counts[writing.export.what]
 
 
 def _member(
@@ -101,7 +106,8 @@ def _frame_rows(entry: Pictures) -> Iterator[list[object]]:
     for frame, shown in footage.by_frame():
         moment = footage.wall_clock(frame)
         when = [round(footage.times[frame], 6), moment and moment.isoformat(timespec="milliseconds")]
-        yield [entry.paths[frame], footage.split, escaped_cell(footage.name), frame, *when, len(shown)]
+        held = [sum(box.boxed for _, box in shown), sum(box.mask is not None for _, box in shown)]
+        yield [entry.paths[frame], footage.split, escaped_cell(footage.name), frame, *when, *held]
 
 
 def _as_csv(rows: Iterable[Iterable[object]]) -> str:

@@ -1,4 +1,4 @@
-"""Matching an upload's boxes with the project's footage, and adding the images that it lacks."""
+"""Matching an upload's boxes and masks with the project's footage, and adding the images that it lacks."""
 
 import hashlib
 import io
@@ -14,7 +14,7 @@ from labeling.catalog.selectors import live_videos
 from labeling.exchange.box_import import Arrival, save_boxes
 from labeling.exchange.formats import placing, registry
 from labeling.exchange.formats.archive import Archive
-from labeling.exchange.formats.dataset import Dataset, Source
+from labeling.exchange.formats.dataset import DEFAULT_CLASS, Dataset, Source
 from labeling.exchange.imports import Destination, Outcome, stills_folder
 from labeling.exchange.media_finder import LONGEST_NAME, MediaFinder, NoMedia, Place
 from labeling.jobs.claims import Claim
@@ -26,10 +26,11 @@ from workers.video.recorded import picture_start
 
 def read_boxes(archive: Archive, format: str, into: Destination, claim: Claim) -> Callable[[], Outcome]:
     """The function that it gives saves the content, and is called in one transaction."""
+    archive.on_progress = partial(claim.report, 0)
     dataset = registry.read(archive, format)
     if (count := sum(source.weight for source in dataset.sources)) > settings.VA_MAX_IMPORT_BOXES:
         raise BadFile(
-            f"The file has {count:,} boxes; the limit is {settings.VA_MAX_IMPORT_BOXES:,}. Split it."
+            f"The file has {count:,} boxes or masks; the limit is {settings.VA_MAX_IMPORT_BOXES:,}. Split it."
         )
     hashes = {}
     wanted = {source.image for source in dataset.sources if source.image}
@@ -60,6 +61,9 @@ def read_boxes(archive: Archive, format: str, into: Destination, claim: Claim) -
                 place = Place(stills[sha256], 0)
             video = place.video
             arrival = arrivals.setdefault(video.pk or video.source_key, Arrival(video))
+            for track in source.tracks:
+                if into.object_class and track.object_class == DEFAULT_CLASS:
+                    track.object_class = into.object_class
             _fit(source, place.frame, arrival, dataset)
         except (NoMedia, UnreadablePicture) as cause:
             dataset.skip(source, str(cause), source.weight)
@@ -107,5 +111,5 @@ def _fit(source: Source, frame: int | None, arrival: Arrival, dataset: Dataset) 
             # Two files for one video each number their own tracks.
             track.identity = f"{id(source)} {track.identity}"
     arrival.tracks += tracks
-    if frame is not None and (tracks or source.whole):
+    if frame is not None and source.has_boxes and (tracks or source.whole):
         (arrival.complete if tracks else arrival.empty).add(frame)

@@ -39,6 +39,7 @@ WRITERS: dict[str, Writer] = {
     ExportContent.SCORES: write_scores,
     ExportContent.LABELS: write_labels,
     ExportContent.BOXES: write_boxes,
+    ExportContent.MASKS: write_boxes,
 }
 
 
@@ -75,6 +76,7 @@ def import_annotations(
     encoding: str,
     video: int | None,
     first_frame: int | None,
+    object_class: str | None,
 ) -> None:
     with claim.scope():
         file = Upload.objects.select_related("project").get(pk=upload)
@@ -82,7 +84,7 @@ def import_annotations(
         if member is None:
             raise JobFailed("The person who started this import has left the organization.")
         into = Destination(
-            file.project, member.user, live_videos().filter(pk=video or 0).first(), first_frame
+            file.project, member.user, live_videos().filter(pk=video or 0).first(), first_frame, object_class
         )
     with _opened(file, encoding) as archive:
         format = format or registry.recognise(archive) or ImportFormat.CSV
@@ -95,7 +97,7 @@ def import_annotations(
             saved = (
                 f"{outcome.labels} labels ({outcome.replaced} replaced an answer)"
                 if format == ImportFormat.CSV
-                else f"{outcome.boxes} boxes"
+                else f"{outcome.boxes} boxes, {outcome.masks} masks"
             )
             summary = f"Imported “{file.name}”: {saved}, {outcome.skipped} skipped"
             audit.record("import.done", summary, project_id=file.project_id)
@@ -109,6 +111,8 @@ def _opened(file: Upload, encoding: str) -> Iterator[Archive]:
         text_bytes=settings.VA_MAX_IMPORT_BYTES,
         unpacked_bytes=settings.VA_MAX_IMPORT_ZIP_BYTES,
         rows=settings.VA_MAX_IMPORT_BOXES,
+        picture_bytes=settings.VA_MAX_PICTURE_BYTES,
+        picture_pixels=settings.VA_MAX_PICTURE_PIXELS,
     )
     with tempfile.TemporaryFile() as local:
         try:
@@ -131,6 +135,6 @@ def _table_in(archive: Archive) -> str:
     ):
         return tables[0]
     raise BadFile(
-        f"{archive.name} is not COCO, YOLO, MOT, CVAT XML or Label Studio JSON, nor one CSV file of labels. "
-        "If it should be, name the format to learn what is wrong."
+        f"{archive.name} is not COCO, YOLO, MOT, CVAT XML, Label Studio JSON or PNG masks, nor one CSV file of "
+        "labels. If it should be, name the format to learn what is wrong."
     )

@@ -66,3 +66,4 @@ export type MaskStart = Schemas["MaskStartRequest"];
 export type MaskInput = Schemas["MaskInputRequest"];
 export type MaskStep = Schemas["MaskStep"];
 export type Revision = Schemas["Revision"];
+export type MaskFormat = Schemas["MaskFormat"];

@@ -4,7 +4,7 @@ import { useProject } from "../projects/project";
 import { useRights } from "../session/session";
 import { Page } from "../ui/Page";
 import { UploadPanel } from "../uploads/UploadControls";
-import { ExportBoxes } from "./ExportBoxes";
+import { ExportBoxes, ExportMasks } from "./ExportZip";
 import { Exports } from "./Exports";
 import { ImportBoxes, ImportEmbeddings, ImportLabels } from "./Imports";
 
@@ -15,6 +15,7 @@ export function ExchangePage() {
     <Page title={`Import and export · ${name}`} width={960}>
       <Exports />
       <ExportBoxes />
+      <ExportMasks />
       {write && <ImportLabels />}
       {write && <ImportBoxes />}
       {write && <ImportEmbeddings />}

@@ -28,12 +28,18 @@ const FORMATS = [
 
 function ExportRow({ what, format, job, rows, summary, size, url, created_by, created_at }: Export) {
   const pending = job.status === "running" ? `Writing, ${percent(job.progress)}` : job.status;
+  const objects = [
+    (what === "boxes" || summary?.boxes) && count(summary?.boxes ?? 0, "box", "boxes"),
+    what === "masks" && count(summary?.masks ?? 0, "mask"),
+  ];
   const held = summary
-    ? `${count(summary.frames, "frame")} with ${count(summary.boxes, "box", "boxes")}`
+    ? `${count(summary.frames, "frame")} with ${objects.filter(Boolean).join(" and ")}`
     : count(rows ?? 0, "row");
   return (
     <Table.Tr>
-      <Table.Td fw={500}>{what === "boxes" ? `${format}.zip` : `${what}.${format}`}</Table.Td>
+      <Table.Td fw={500}>
+        {what === "boxes" || what === "masks" ? `${format}.zip` : `${what}.${format}`}
+      </Table.Td>
       <Table.Td>
         {job.error ? <Fault>{job.error}</Fault> : url ? `${held}, ${bytes(size!)}` : pending}
         {summary && summary.train < summary.frames && (
@@ -59,15 +65,14 @@ function ExportRow({ what, format, job, rows, summary, size, url, created_by, cr
   );
 }
 
-/** The exports of boxes, or else all the others. */
-export function ExportList({ boxes = false }: { boxes?: boolean }) {
+export function ExportList({ of }: { of: Export["what"][] }) {
   const { id } = useProject();
   const exports = useQuery({
     queryKey: ["exports", id],
     queryFn: () =>
       allRows((query) => api.GET("/api/v1/projects/{id}/exports/", { params: { path: { id }, query } })),
     refetchInterval: ({ state }) => (state.data?.some(({ job }) => !job.ended_at) ? POLL_MS : false),
-    select: (rows) => rows.filter(({ what }) => (what === "boxes") === boxes),
+    select: (rows) => rows.filter(({ what }) => of.includes(what)),
   });
   return (
     <Loaded query={exports}>
@@ -115,7 +120,7 @@ export function Exports() {
           <NativeSelect name="format" label="Format" data={FORMATS} />
         </Group>
       </Form>
-      <ExportList />
+      <ExportList of={["scores", "labels"]} />
     </Section>
   );
 }

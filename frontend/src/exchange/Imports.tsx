@@ -1,4 +1,4 @@
-import { Button, Code, FileButton, Group, Input, NativeSelect } from "@mantine/core";
+import { Button, Code, FileButton, Group, Input, NativeSelect, TextInput } from "@mantine/core";
 import { useRef, useState } from "react";
 
 import type { ImportOptions } from "../api/types";
@@ -20,6 +20,10 @@ const BOX_FORMATS = [
   { value: "mot", label: "MOT" },
   { value: "cvat", label: "CVAT XML" },
   { value: "labelstudio", label: "Label Studio" },
+  { value: "png", label: "PNG masks" },
+  { value: "png-binary", label: "PNG, black and white" },
+  { value: "png-classes", label: "PNG, a value for each class" },
+  { value: "png-instances", label: "PNG, a value for each object" },
 ];
 
 const FIRST_FRAMES = [{ value: "", label: "Tell from the file" }, "0", "1"];
@@ -75,7 +79,7 @@ export function ImportLabels() {
 
 export function ImportBoxes() {
   const { id } = useProject();
-  const [chosen, setChosen] = useState({ format: "", first: "", video: "", encoding: "utf-8" });
+  const [chosen, setChosen] = useState({ format: "", first: "", video: "", name: "", encoding: "utf-8" });
   const field = (name: keyof typeof chosen) => ({
     size: "xs",
     value: chosen[name],
@@ -85,15 +89,16 @@ export function ImportBoxes() {
     format: (chosen.format || null) as ImportOptions["format"],
     first_frame: chosen.first ? Number(chosen.first) : null,
     video: Number(chosen.video) || null,
+    object_class: chosen.name.trim() || null,
     encoding: chosen.encoding,
   };
   return (
     <Section
-      title="Import boxes"
-      about="COCO, YOLO, MOT, CVAT XML or Label Studio JSON: one file, or a zip of a folder. Upload its videos first; pictures in the zip are added as stills. Classes are made as needed, and whatever is skipped is named."
+      title="Import boxes and masks"
+      about="COCO, YOLO, MOT, CVAT XML, Label Studio JSON or PNG masks: one file, or a zip of a folder. Upload its videos first; pictures in the zip are added as stills. Classes are made as needed, and whatever is skipped is named."
       action={
         <ChooseFile
-          accept=".zip,.json,.xml,.txt"
+          accept=".zip,.json,.xml,.txt,.png"
           onChosen={(file) => enqueue(id, [{ name: file.name, file }], "annotations", options)}
         />
       }
@@ -106,6 +111,13 @@ export function ImportBoxes() {
             onChange={(video) => setChosen({ ...chosen, video })}
           />
         </Input.Wrapper>
+        <TextInput
+          label="Class, if unnamed"
+          placeholder="object"
+          w={130}
+          maxLength={200}
+          {...field("name")}
+        />
         <NativeSelect label="Names count frames from" data={FIRST_FRAMES} {...field("first")} />
         <NativeSelect label="Encoding" data={ENCODINGS} {...field("encoding")} />
       </Group>

@@ -54,11 +54,12 @@ export function VideosOutcome({ project, uploads }: { project: number; uploads: 
 /** Of annotations or of embeddings. */
 type Imported = Partial<ImportResult & { clips: number }>;
 
-function broughtIn({ clips, format, labels = 0, tracks = 0, boxes = 0 }: Imported): string {
+function broughtIn({ clips, format, labels = 0, tracks = 0, boxes = 0, masks = 0 }: Imported): string {
   if (clips !== undefined) return count(clips, "clip");
-  return format === "csv"
-    ? count(labels, "label")
-    : `${count(boxes, "box", "boxes")} and ${count(tracks, "track")}`;
+  if (format === "csv") return count(labels, "label");
+  if (format?.startsWith("png")) return count(masks, "mask");
+  const outlines = masks ? `${count(masks, "mask")}, ` : "";
+  return `${outlines}${count(boxes, "box", "boxes")} and ${count(tracks, "track")}`;
 }
 
 function summaryOf(result: Imported): string {
@@ -68,6 +69,7 @@ function summaryOf(result: Imported): string {
     concepts_made,
     classes_made,
     boxes_present,
+    masks_present,
     stills_added,
     empty_frames,
   } = result;
@@ -75,6 +77,7 @@ function summaryOf(result: Imported): string {
     `Imported ${broughtIn(result)}, skipped ${skipped}.`,
     replaced && `Changed the answer of ${count(replaced, "label")}.`,
     boxes_present && `The project had ${count(boxes_present, "box", "boxes")} of them already.`,
+    masks_present && `The project had ${count(masks_present, "mask")} of them already.`,
     stills_added && `Added ${count(stills_added, "still")}.`,
     empty_frames && `Marked ${count(empty_frames, "frame")} as empty.`,
     concepts_made?.length && `New concepts: ${concepts_made.join(", ")}.`,

@@ -1,1 +1,1 @@
-"""Files of boxes, as other tools read and write them. Nothing here knows the database."""
+"""Files of boxes and masks, as other tools read and write them. Nothing here knows the database."""

@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -27,6 +27,8 @@ class Limits:
     text_bytes: int  # all annotation files together, unpacked
     unpacked_bytes: int
     rows: int
+    picture_bytes: int
+    picture_pixels: int
 
 
 class _Bounded(io.BufferedReader):
@@ -46,6 +48,8 @@ class Archive:
         self.encoding = "utf-8-sig" if encoding == "utf-8" else encoding
         self.used: set[str] = set()
         self.rows_read = 0
+        # Called now and then while reading takes long. It may raise, to stop it.
+        self.on_progress: Callable[[], None] = lambda: None
         self._file = file
         self._zip: zipfile.ZipFile | None = None
         self._members: dict[str, zipfile.ZipInfo] = {}
@@ -63,6 +67,11 @@ class Archive:
         if (size := sum(self.sizes[path] for path in self.texts)) > limits.text_bytes:
             raise BadFile(f"The annotations have {size:,} bytes; the limit is {limits.text_bytes:,}.")
         self._by_path = {path.casefold(): path for path in self.texts}
+        self.set_aside(())
+
+    def set_aside(self, masks: Iterable[str]) -> None:
+        """These images are annotations, and not pictures that could be annotated."""
+        self.images = sorted(set(self.images).difference(masks))
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         for path in self.images:
             self._by_stem[PurePosixPath(path).stem.casefold()].append(path)

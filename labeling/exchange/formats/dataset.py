@@ -1,6 +1,7 @@
-"""The description of boxes that every format reads into and writes from."""
+"""The description of boxes and masks that every format reads into and writes from."""
 
 import json
+import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,6 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from labeling.exchange.formats.outlines import Part, extent
+from labeling.masks.rle import Rle
+from labeling.table_file import BadFile
+
 # Each class's attributes, with the values to choose from. None of those means any text.
 Classes = Mapping[str, Mapping[str, list[str]]]
 
@@ -19,12 +24,11 @@ Classes = Mapping[str, Mapping[str, list[str]]]
 LARGEST = 1e15
 MAX_NOTES = 50
 DEFAULT_CLASS = "object"
-MASK_SKIPPED = "VA cannot hold masks or polygons yet, only their boxes."
 POINTS_SKIPPED = "VA cannot hold points."
 
 
 class Box(NamedTuple):
-    """`x` and `y` give the top left corner, from 0. Frames count from 0."""
+    """An object on one frame. `x` and `y` give the top left corner, from 0. Frames count from 0."""
 
     frame: int
     x: float
@@ -39,6 +43,11 @@ class Box(NamedTuple):
     continues: bool = False
     # Degrees clockwise about (x, y).
     rotation: float = 0
+    # Its mask: as a file describes it, and on the pixels of the footage.
+    parts: tuple[Part, ...] = ()
+    mask: Rle | None = None
+    # False where there is only a mask, and the box is merely the one around it.
+    boxed: bool = True
 
 
 @dataclass
@@ -71,6 +80,7 @@ class Source:
     clock: Clock | None = None
     # False once something in it has been left out, so that it is not taken to show nothing.
     whole: bool = True
+    has_boxes: bool = True  # its format has
 
     @property
     def title(self) -> str:
@@ -88,6 +98,16 @@ class Dataset:
     skips: Counter[tuple[str, str]] = field(default_factory=Counter)  # by name and cause
     notes: list[str] = field(default_factory=list)
     choices: dict[tuple[str, str], list[str]] = field(default_factory=dict)  # by class and attribute
+    mask_bytes: int = 0
+    max_mask_bytes: int = sys.maxsize
+
+    def hold(self, mask: Rle) -> None:
+        """A small file can describe masks that take much more room."""
+        self.mask_bytes += len(mask.counts)
+        if self.mask_bytes > self.max_mask_bytes:
+            raise BadFile(
+                f"The masks take over {self.max_mask_bytes:,} bytes as runs of pixels. Split the upload."
+            )
 
     def skip(self, source: Source, cause: str, count: int = 1) -> None:
         source.whole = False
@@ -133,6 +153,11 @@ class Text(NamedTuple):
     pieces: Iterable[str]
 
 
+class Binary(NamedTuple):
+    path: str
+    content: bytes
+
+
 class Pictures(NamedTuple):
     footage: Footage
     paths: dict[int, str]  # by frame, ascending
@@ -145,7 +170,7 @@ class Recording(NamedTuple):
     path: str
 
 
-Entry = Text | Pictures | Recording
+Entry = Text | Binary | Pictures | Recording
 # Gives the files of a zip, without holding all of the footage at once.
 Writer = Callable[[Classes, Iterable[Footage]], Iterator[Entry]]
 
@@ -172,6 +197,10 @@ def box_around(frame: int, points: list[float]) -> Box:
     """`points` is x, y, x, y and so on."""
     xs, ys = points[::2], points[1::2]
     return Box(frame, min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def outlined(frame: int, *parts: Part) -> Box:
+    return Box(frame, *extent(parts), parts=parts)
 
 
 def pixels(value: float) -> float:

@@ -33,4 +33,4 @@ def upright(box: Box) -> Box:
 def between(first: Box, second: Box, frame: int) -> Box:
     share = (frame - first.frame) / (second.frame - first.frame)
     x, y, width, height = (a + (b - a) * share for a, b in zip(first[1:5], second[1:5], strict=True))
-    return first._replace(frame=frame, x=x, y=y, width=width, height=height, drawn=False)
+    return first._replace(frame=frame, x=x, y=y, width=width, height=height, drawn=False, parts=(), mask=None)

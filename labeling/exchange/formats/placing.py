@@ -1,4 +1,4 @@
-"""Fitting a file's boxes to the footage that they were matched with."""
+"""Fitting a file's boxes and masks to the footage that they were matched with."""
 
 import math
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from labeling.exchange.formats.dataset import Box, Dataset, Source, Track, pixels
 from labeling.exchange.formats.geometry import between, scaled, upright
+from labeling.exchange.formats.outlines import Misfit, Size, painted
 
 # Pixels by which two boxes may differ and be the same: other tools round to hundredths.
 SAME = 0.02
@@ -28,14 +29,19 @@ def placed(source: Source, target: Target, frame: int | None, into: Dataset) -> 
     width, height = source.size or target[:2]
     if (width, height) == (target.height, target.width) != target[:2]:
         cause = (
-            "The file has its width and height the other way round, so the boxes would be in the wrong place."
+            "The file has its width and height the other way round, so things would be in the wrong place."
         )
         into.skip(source, cause, source.weight)
         return []
     if source.fractions:
         width = height = 1
+    elif min(width, height) < 1:
+        into.skip(source, "The file says that the picture is smaller than a pixel.", source.weight)
+        return []
     elif (width, height) != target[:2]:
-        into.note(f"Boxes were scaled from {width:g}x{height:g} to {target.width}x{target.height} pixels.")
+        into.note(
+            f"Annotations were scaled from {width:g}x{height:g} to {target.width}x{target.height} pixels."
+        )
     ticks = _tick_times(source, target, into)
     tracks = []
     for track in source.tracks:
@@ -56,10 +62,24 @@ def placed(source: Source, target: Target, frame: int | None, into: Dataset) -> 
             else:
                 if given.rotation % 90:
                     into.skip(source, "VA cannot hold rotation. The upright boxes around them were kept.")
-                boxes.append(box)
+                box = _with_mask(box, (width, height), target, source, into)
+                boxes += [box] if box.boxed or box.mask else []
         if boxes:
             tracks.append(Track(track.object_class, boxes, track.identity))
     return tracks
+
+
+def _with_mask(box: Box, stated: Size, target: Target, source: Source, into: Dataset) -> Box:
+    if not box.parts:
+        return box
+    try:
+        mask = painted(box.parts, stated, target.width, target.height)
+    except Misfit as cause:
+        into.skip(source, str(cause))
+        return box._replace(parts=())
+    if mask is not box.parts[0]:
+        into.hold(mask)
+    return box._replace(parts=(), mask=mask)
 
 
 def _tick_times(source: Source, target: Target, into: Dataset) -> float | None:

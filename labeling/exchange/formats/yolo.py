@@ -10,7 +10,6 @@ import yaml
 
 from labeling.exchange.formats.archive import Archive
 from labeling.exchange.formats.dataset import (
-    MASK_SKIPPED,
     POINTS_SKIPPED,
     Box,
     Classes,
@@ -21,10 +20,12 @@ from labeling.exchange.formats.dataset import (
     Source,
     Text,
     Track,
-    box_around,
+    outlined,
 )
 from labeling.exchange.formats.names import frame_name, image_paths
+from labeling.exchange.formats.outlines import polygon
 from labeling.exchange.formats.rows import class_names, first_row, rows, whole
+from labeling.exchange.formats.tracing import one_polygon
 from labeling.table_file import BadFile
 
 MAX_YAML_BYTES = 2**20
@@ -138,9 +139,9 @@ def _read_image(archive: Archive, path: str, classes: Names | None, into: Datase
             x, y, width, height = rest[:4]
             box = Box(0, x - width / 2, y - height / 2, width, height)
         else:
-            box = box_around(0, rest)
-        if len(rest) > 4:
-            into.skip(source, POINTS_SKIPPED if has_points else MASK_SKIPPED)
+            box = outlined(0, polygon(rest, place))
+        if has_points and len(rest) > 4:
+            into.skip(source, POINTS_SKIPPED)
         source.tracks.append(Track(classes.names[index] if classes else f"class {index}", [box], identity))
     into.sources.append(source)
 
@@ -159,7 +160,11 @@ def write(classes: Classes, footage: Iterable[Footage]) -> Iterator[Entry]:
 
 
 def _fractions(box: Box, footage: Footage) -> str:
-    """Of the part inside the picture: trainers refuse numbers outside 0 to 1."""
+    """The mask's polygon, or else the box. Of the part inside the picture: trainers refuse numbers outside 0 to 1."""
+    if box.mask:
+        return " ".join(
+            f"{value:.7f}" for value in (one_polygon(box.mask) / (footage.width, footage.height)).flat
+        )
     left, right = (min(max(x / footage.width, 0), 1) for x in (box.x, box.x + box.width))
     top, bottom = (min(max(y / footage.height, 0), 1) for y in (box.y, box.y + box.height))
     return f"{(left + right) / 2:.8f} {(top + bottom) / 2:.8f} {right - left:.8f} {bottom - top:.8f}"

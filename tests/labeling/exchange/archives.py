@@ -8,7 +8,14 @@ from dataclasses import replace
 from labeling.exchange.formats import registry
 from labeling.exchange.formats.archive import Archive, Limits
 
-LIMITS = Limits(files=1000, text_bytes=2**24, unpacked_bytes=2**26, rows=10_000)
+LIMITS = Limits(
+    files=1000,
+    text_bytes=2**24,
+    unpacked_bytes=2**26,
+    rows=10_000,
+    picture_bytes=2**22,
+    picture_pixels=64_000_000,
+)
 
 
 def as_bytes(content):

@@ -66,15 +66,15 @@ def test_mot_rows_that_cannot_be_held_are_named():
     assert all(cause in causes for cause in ("ignored", "outside the picture", "300 frames", "no area"))
 
 
-def test_an_outline_gives_its_box_and_is_named_as_skipped():
+def test_an_outline_also_gives_its_box():
     stored, causes = fitted(coco({"segmentation": [[10, 20, 50, 25, 30, 60]]}, {"caption": "A cap"}))
-    assert stored == [("cap", [(0, 10, 20, 40, 40)])] and "polygons" in causes and "no box" in causes
+    assert stored == [("cap", [(0, 10, 20, 40, 40)])] and "no box" in causes
     files = {
         "data.yaml": "names: [no, yes]",
         "labels/a.txt": "1 0.05 0.2 0.25 0.25 0.15 0.6\n0 0.5 0.5 0.1 0.2 0.93",
     }
     stored, causes = fitted(zipped(files))
-    assert stored == [("yes", [(0, 10, 20, 40, 40)]), ("no", [(0, 90, 40, 20, 20)])] and "polygons" in causes
+    assert stored == [("yes", [(0, 10, 20, 40, 40)]), ("no", [(0, 90, 40, 20, 20)])] and not causes
 
 
 def test_a_turned_box_becomes_the_upright_box_around_it():

@@ -183,8 +183,8 @@ def test_a_bad_file_leaves_no_class_no_still_and_no_picture(team, project):
 
 # Tracks, boxes and skipped, counted in the files themselves.
 PUBLIC = {
-    "coco/datumaro": (0, 3, 2),
-    "coco/instances_val2017_1img-sample.json": (0, 16, 16),
+    "coco/datumaro": (0, 3, 0),
+    "coco/instances_val2017_1img-sample.json": (0, 16, 0),
     "cvat/datumaro_images_project.xml": (0, 2, 13),
     "cvat/datumaro_video.xml": (1, 1, 2),
     "cvat/jaad_video_0021.xml": (2, 351, 0),
@@ -194,7 +194,7 @@ PUBLIC = {
     "mot/motmetrics_motchallenge.txt": (4, 5, 0),
     "yolo/yolo": (0, 2, 0),
     "yolo/yolov8_detection": (0, 2, 0),
-    "yolo/yolov8_segmentation": (0, 2, 2),
+    "yolo/yolov8_segmentation": (0, 2, 0),
 }
 
 

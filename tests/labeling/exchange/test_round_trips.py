@@ -35,6 +35,9 @@ boxes = st.builds(
     occluded=st.booleans(),
     attributes=st.dictionaries(st.sampled_from(ATTRIBUTES), words),
     drawn=st.booleans(),
+    parts=st.just(()),
+    mask=st.none(),
+    boxed=st.just(True),
 )
 tracks = st.builds(
     Track, st.sampled_from(CLASSES), st.lists(boxes, min_size=1, unique_by=lambda box: box.frame).map(sorted)

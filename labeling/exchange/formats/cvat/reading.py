@@ -5,10 +5,10 @@ from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
 from labeling.exchange.formats.archive import Archive
+from labeling.exchange.formats.cvat.groups import Group, merged
 from labeling.exchange.formats.dataset import (
     DEFAULT_CLASS,
     LARGEST,
-    MASK_SKIPPED,
     POINTS_SKIPPED,
     Box,
     Dataset,
@@ -16,17 +16,19 @@ from labeling.exchange.formats.dataset import (
     Track,
     box_around,
     is_true,
+    outlined,
 )
 from labeling.exchange.formats.geometry import between, turned_about_centre
 from labeling.exchange.formats.markup import each_child
+from labeling.exchange.formats.outlines import Patch, polygon, reading_runs
+from labeling.masks.rle import Rle
 from labeling.table_file import BadFile
 
 ROOT = re.compile(r"<(\w+:)?annotations[\s>/]")
 # How CVAT declared an attribute before 2019.
 OLD_CHOICE = re.compile(r"[~@](?:select|radio)=([^:]+):(.+)")
+SHAPES = ("box", "polygon", "mask")
 CAUSES = {
-    "polygon": MASK_SKIPPED,
-    "mask": MASK_SKIPPED,
     "points": POINTS_SKIPPED,
     "skeleton": POINTS_SKIPPED,
     "polyline": "VA cannot hold lines.",
@@ -40,6 +42,7 @@ class Task:
     # A project's dump numbers its frames on through the tasks of a subset.
     offset: int = 0
     step: int = 1
+    groups: list[Group] = field(default_factory=list)
 
 
 @dataclass
@@ -109,14 +112,17 @@ class Reading:
             video = next(iter(self.tasks.values())).source
             source.other_names = [video.name, *video.other_names]
         source.image = self.archive.image(name, near=self.path)
+        groups = []
         for shape in image:
-            if shape.tag != "box":
+            if shape.tag not in SHAPES:
                 self.into.skip(source, _cause(shape))
             if box := self._box(shape, 0):
                 attributes = dict(box.attributes)
                 identity = attributes.pop("track_id", None)
                 box = box._replace(attributes=attributes)
-                source.tracks.append(Track(shape.get("label", DEFAULT_CLASS), [box], identity))
+                track = Track(shape.get("label", DEFAULT_CLASS), [box], identity)
+                groups.append((shape.get("group_id"), track))
+        source.tracks = merged(groups)
         self.into.sources.append(source)
 
     def _box(self, shape: Element, frame: int) -> Box | None:
@@ -125,13 +131,10 @@ class Reading:
             if shape.get("rotation") and (degrees := self._numbers(shape, "rotation")[0]):
                 box = turned_about_centre(box, degrees)
         elif shape.tag == "mask":
-            x, y, width, height = self._numbers(shape, "left", "top", "width", "height")
-            box = Box(frame, x, y, width, height)
+            box = outlined(frame, self._patch(shape))
         elif shape.tag == "polygon":
             points = [self._number(each, "a point") for each in re.split("[,;]", shape.get("points", ""))]
-            if len(points) < 2:
-                return None
-            box = box_around(frame, points)
+            box = outlined(frame, polygon(points, self.path))
         else:
             return None
         return box._replace(
@@ -139,6 +142,12 @@ class Reading:
             drawn=is_true(shape.get("keyframe", True)) and shape.get("source") != "auto",
             attributes={each.get("name", ""): each.text or "" for each in shape.findall("attribute")},
         )
+
+    def _patch(self, mask: Element) -> Patch:
+        left, top, width, height = map(int, self._numbers(mask, "left", "top", "width", "height"))
+        runs = [int(self._number(each, "a run of a <mask>")) for each in mask.get("rle", "").split(",")]
+        with reading_runs(self.path, width, height, max_pixels=self.archive.limits.picture_pixels):
+            return Patch(left, top, Rle.from_runs(runs, height=width, width=height))
 
     def _task(self, track: Element) -> Task:
         if not self.tasks:
@@ -154,7 +163,7 @@ class Reading:
         shapes: list[tuple[Box, bool]] = []
         for shape in track:
             outside = is_true(shape.get("outside"))
-            if shape.tag != "box" and not outside:
+            if shape.tag not in SHAPES and not outside:
                 self.into.skip(task.source, _cause(shape))
             if (box := self._box(shape, 0)) is not None:
                 frame = self._numbers(shape, "frame")[0] - task.offset
@@ -171,8 +180,8 @@ class Reading:
                 if slides:
                     boxes.append(between(box, after, after.frame - task.step))
         if boxes:
-            identity = str(len(task.source.tracks))
-            task.source.tracks.append(Track(track.get("label", DEFAULT_CLASS), boxes, identity))
+            made = Track(track.get("label", DEFAULT_CLASS), boxes, str(len(task.groups)))
+            task.groups.append((track.get("group_id") or track[0].get("group_id"), made))
 
 
 def _cause(element: Element) -> str:
@@ -188,6 +197,7 @@ def read(archive: Archive, paths: list[str], into: Dataset) -> None:
         reading = Reading(archive, path, into)
         each_child(archive, path, reading.take)
         for task in reading.tasks.values():
+            task.source.tracks = merged(task.groups)
             if task.source.tracks:
                 task.source.other_names.append(PurePosixPath(path).stem)
                 into.sources.append(task.source)

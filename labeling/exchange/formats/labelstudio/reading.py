@@ -10,24 +10,27 @@ from labeling.exchange.formats.archive import Archive
 from labeling.exchange.formats.dataset import (
     DEFAULT_CLASS,
     LARGEST,
-    MASK_SKIPPED,
     POINTS_SKIPPED,
     Box,
     Clock,
     Dataset,
     Source,
     Track,
-    box_around,
+    outlined,
     plain_attributes,
 )
 from labeling.exchange.formats.geometry import scaled
 from labeling.exchange.formats.names import ENDING
+from labeling.exchange.formats.outlines import polygon
 from labeling.exchange.formats.records import Amount, Number, Record, checked
 from labeling.table_file import BadFile, comparable
 
 # Label Studio puts this before the name of a file that was uploaded to it.
 UPLOADED = re.compile(r"^/?data/upload/(?:\d+/)?(?:[0-9a-f]{8}-)?")
-CAUSES = {"keypoint": POINTS_SKIPPED, "brush": "VA cannot hold masks yet."}
+CAUSES = {
+    "keypoint": POINTS_SKIPPED,
+    "brush": "VA cannot read Label Studio's brush masks. Export them as PNG or COCO.",
+}
 # The kinds of result that describe a region, each with the key of its value.
 DESCRIPTIONS = {"choices": "choices", "textarea": "text", "number": "number", "rating": "rating"}
 
@@ -173,8 +176,8 @@ def _region(results: list[Result], source: Source, place: str, into: Dataset) ->
         source.tracks += [Track(object_class, boxes, str(len(source.tracks)))] if boxes else []
         return
     if shape.type.startswith("polygon"):
-        into.skip(source, MASK_SKIPPED)
-        box = box_around(0, list(chain(*checked(Polygon, shape.value, place).points)))
+        points = polygon(list(chain(*checked(Polygon, shape.value, place).points)), place)
+        box = outlined(0, points)._replace(parts=(points / 100,))
     else:
         box = _box(checked(Rectangle, shape.value, place))
     details = shape.meta or Details()

@@ -1,0 +1,95 @@
+"""The file that names the values of class masks."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from labeling.exchange.formats.archive import Archive
+from labeling.exchange.formats.dataset import Dataset
+from labeling.table_file import BadFile
+
+FILE_NAME = re.compile(
+    r"_?(label_?map|label_?colou?rs\w*|colou?r_?map|class_?(dict|names)\w*|classes|labels)\.(txt|csv|tsv)",
+    re.IGNORECASE,
+)
+MAX_BYTES = 2**20
+LONGEST_LINE = 400
+GAP = r"\s*[\s,;]\s*"
+RGB = rf"(?P<red>\d{{1,3}}){GAP}(?P<green>\d{{1,3}}){GAP}(?P<blue>\d{{1,3}})"
+# As CVAT and Datumaro, CamVid, spreadsheets and Roboflow write a line.
+LINES = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<name>.+?) ?: ?(?:{RGB})? ?:[^:]*:[^:]*",
+        rf"{RGB}{GAP}(?P<name>.+)",
+        rf"(?P<name>.+?)(?: ?: ?|{GAP}){RGB}",
+        rf"(?P<number>\d{{1,9}})(?: ?: ?|{GAP})(?P<name>.+)",
+        r"(?P<name>.+?) ?[:,;] ?(?P<number>\d{1,9})",
+    )
+]
+NOTHING = {"background", "bg", "void", "unlabeled", "unlabelled", "ignore", "none"}
+
+
+@dataclass
+class Labelmap:
+    """A name of None stands for no object. A colour is 0xRRGGBB."""
+
+    by_number: dict[int, str | None] = field(default_factory=dict)
+    by_colour: dict[int, str | None] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [*self.by_number.values(), *self.by_colour.values()])))
+
+
+def by_folder(archive: Archive, into: Dataset) -> dict[PurePosixPath, Labelmap]:
+    paths = [PurePosixPath(path) for path in archive.texts if FILE_NAME.fullmatch(PurePosixPath(path).name)]
+    # Of two in one folder, the plain list of names says less.
+    paths.sort(key=lambda path: path.stem.lower() not in ("classes", "labels"))
+    return {folder: _read(archive, str(path), into) for folder, path in {p.parent: p for p in paths}.items()}
+
+
+def _read(archive: Archive, path: str, into: Dataset) -> Labelmap:
+    if archive.sizes[path] > MAX_BYTES:
+        raise BadFile(f"{path} has over {MAX_BYTES:,} bytes, too many for a list of classes.")
+    entries, plain = [], []
+    for number, given in enumerate(archive.lines(path), 1):
+        if len(line := " ".join(given.split())) > LONGEST_LINE:
+            raise BadFile(f"{path}, line {number} is too long for a class.")
+        if not LINES[0].fullmatch(line):
+            line = line.partition("#")[0].replace('"', "").strip(" ,;")
+        if found := next(filter(None, (pattern.fullmatch(line) for pattern in LINES)), None):
+            entries.append(found.groupdict())
+        elif line and entries:
+            raise BadFile(f"{path}, line {number}: {line[:60]!r} is not a class with its colour or number.")
+        elif line:
+            plain.append({"name": line})
+    # Above lines with colours or numbers, others are titles and headings.
+    entries = entries or plain
+    first = int(bool(entries) and not any(_is_nothing(each["name"]) for each in entries))
+    if first and entries is plain:
+        into.note(f"{path} names no background, so its first class was taken to have the value 1.")
+    labelmap, seen = Labelmap(), set()
+    for position, entry in enumerate(entries, first - (entries[:1] == [{"name": "__ignore__"}])):
+        name, colour = entry["name"], _colour(entry, path)
+        value = int(entry.get("number") or position)
+        background = "background" in name.lower() or value in (-1, 0, 255) or colour == 0
+        meant = None if _is_nothing(name) and background and name not in seen else name
+        labelmap.by_number[value] = meant
+        if colour is not None:
+            labelmap.by_colour[colour] = meant
+        seen.add(name)
+    return labelmap
+
+
+def _is_nothing(name: str) -> bool:
+    return name.lower().strip("_") in NOTHING
+
+
+def _colour(entry: dict[str, str], path: str) -> int | None:
+    if not entry.get("red"):
+        return None
+    channels = [int(entry[channel]) for channel in ("red", "green", "blue")]
+    if max(channels) > 255:
+        raise BadFile(f"{path}: the colour of “{entry['name'][:60]}” needs three numbers from 0 to 255.")
+    return int.from_bytes(channels)
