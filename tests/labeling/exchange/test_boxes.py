@@ -185,7 +185,7 @@ def test_a_bad_file_leaves_no_class_no_still_and_no_picture(team, project):
 PUBLIC = {
     "coco/datumaro": (0, 3, 0),
     "coco/instances_val2017_1img-sample.json": (0, 16, 0),
-    "cvat/datumaro_images_project.xml": (0, 2, 13),
+    "cvat/datumaro_images_project.xml": (0, 2, 10),
     "cvat/datumaro_video.xml": (1, 1, 2),
     "cvat/jaad_video_0021.xml": (2, 351, 0),
     "labelstudio/dagshub_sample_task.json": (2, 10, 0),
