@@ -8,20 +8,18 @@ from typing import Self
 import numpy as np
 from pydantic import TypeAdapter
 
+from workers.boxes import Floats, overlap
 from workers.detection.linking import motion
+from workers.detection.linking.habits import CLOSE_S, Habits
 from workers.detection.linking.pacing import Pace, needed_interval
-from workers.detection.linking.trail import VOTING_S, Pair, Trail, Zones, pair
+from workers.detection.linking.trail import VOTING_S, Trail, Zones, pair
 from workers.detection.linking.votes import Sighting, Thing
 from workers.detection.records import Detection
-from workers.tracking.boxes import Floats, overlap
 
 MAX_DETECTIONS = 300  # the strongest of a frame are linked
 MAX_TRAILS = 2 * MAX_DETECTIONS
 SAME_OBJECT_OVERLAP = 0.7
-WHOLE = 0.85  # of its class's usual size: a box at the edge that is smaller shows only a part
-UNKNOWN_SPEED = 0.3  # diagonals a second
-LEARNING_RATE = 0.1
-CLOSE_S = 0.35  # frames this close together measure a speed that nothing was known of
+STEADY_SIGHTINGS = 3  # an object seen more often gives its speed even if no frames are close together
 
 
 @dataclass(frozen=True)
@@ -37,10 +35,7 @@ class Linker:
     time_s: float | None = None
     next_id: int = 1
     trails: list[Trail] = field(default_factory=list)
-    flow: Pair = (0, 0)  # the velocity that a new object is expected to have
-    usual_flow: Pair | None = None  # the same, while things move
-    variety: float = 1  # the variance of velocities round the flow, in sizes a second
-    usual_sizes: dict[str, Pair] = field(default_factory=dict)
+    habits: Habits = field(default_factory=Habits)
     pace: Pace = field(default_factory=Pace)
 
     @classmethod
@@ -74,8 +69,8 @@ class Linker:
         stands_for = _distinct(boxes, detections)
         kept = sorted(set(stands_for.values()))
         corners = np.hstack([boxes[kept, :2], boxes[kept, :2] + boxes[kept, 2:]]) / np.hypot(*size)
-        names = np.array([detections[index].name for index in kept], str)
-        self._learn_sizes(corners, names, picture)
+        names = [detections[index].name for index in kept]
+        self.habits.learn_sizes(corners, names, picture)
         ids = {}
         for index, (trail, move, waited_s) in zip(
             kept, self._follow(time_s, elapsed_s, corners, names, picture), strict=True
@@ -86,9 +81,8 @@ class Linker:
             sighting = Sighting(
                 frame, time_s, (*pair(boxes[index]), *pair(boxes[index, 2:])), detection.score
             )
-            trail.votes.add(
-                detection, sighting, weight=weight, whole=self._is_whole(trail, detection, picture)
-            )
+            whole = self.habits.shows_whole(trail, detection.name, picture)
+            trail.votes.add(detection, sighting, weight=weight, whole=whole)
             trail.visit(zones or {}, move, picture)
         step = Step([ids.get(stands_for.get(index, -1)) for index in range(len(detections))])
         self.trails.sort(key=lambda trail: trail.misses)
@@ -105,35 +99,29 @@ class Linker:
         return step
 
     def _follow(
-        self, time_s: float, elapsed_s: float, boxes: Floats, names: np.ndarray, picture: Floats
+        self, time_s: float, elapsed_s: float, boxes: Floats, names: list[str], picture: Floats
     ) -> list[tuple[Trail, Floats, float]]:
         """Each box's trail, with how far it has moved and for how long it was not seen."""
         expected = self._expected(time_s, elapsed_s)
-        usual = np.array(self.usual_flow or (0, 0))
-        tolerance = 0.25 * np.hypot(*usual) + 0.02 if self.usual_flow else UNKNOWN_SPEED
-        flow = motion.Flow(np.array(self.flow) * elapsed_s, usual * elapsed_s, tolerance * elapsed_s + 0.005)
-        matching = motion.match(expected, boxes, names, flow, picture)
-        change = matching.shift / elapsed_s
-        self.flow = pair(self.flow + change)
-        for trail, travel in zip(self.trails, expected.travel + matching.shift, strict=True):
-            trail.velocity, trail.travel = pair(trail.velocity + change), pair(travel)
+        account = motion.match(
+            expected, boxes, np.array(names, str), self.habits.flow_over(elapsed_s), picture
+        )
+        if account.shift is not None:
+            self.habits.flow = pair(account.shift / elapsed_s)
+        for trail in self.trails:
+            trail.velocity = trail.velocity if account.shift is None else self.habits.flow
+            trail.travel = pair(trail.travel + elapsed_s * np.array(trail.velocity))
             trail.misses, trail.all_misses = trail.misses + 1, trail.all_misses + 1
         found = {}
         for row, column, move, rested in zip(
-            matching.objects, matching.detections, matching.moves, matching.rested, strict=True
+            account.objects, account.detections, account.moves, account.rested, strict=True
         ):
             trail = self.trails[row]
             found[column] = trail, move, time_s - trail.last_s
             if rested:
                 trail.velocity, trail.travel = (0, 0), (0, 0)
-            trail.all_misses -= 1
-            trail.see(time_s, boxes[column], move - trail.travel, picture)
-        followed = [trail for trail, _, _ in found.values()]
-        if not matching.doubtful and (self.usual_flow or elapsed_s < CLOSE_S):
-            self._learn_motion(time_s, followed, picture)
-        unexplained = len(boxes) > len(found) and elapsed_s > CLOSE_S and not self.pace.needs_s
-        if matching.doubtful or unexplained:
-            self.pace.probe(time_s)
+            trail.see(time_s, boxes[column], move, picture)
+        self._learn(time_s, elapsed_s, account, len(boxes) - len(found), picture)
         for column in sorted(set(range(len(boxes))) - found.keys()):
             found[column] = self._begin(time_s, boxes[column]), np.zeros(2), VOTING_S
         return [found[column] for column in range(len(boxes))]
@@ -149,54 +137,40 @@ class Linker:
             boxes=column([trail.box for trail in trails], 4),
             sizes=column([trail.size for trail in trails], 2),
             names=column([trail.votes.name for trail in trails]).astype(str),
-            travel=column([trail.travel for trail in trails], 2) + velocities * elapsed_s,
-            step=velocities * elapsed_s,
+            travel=column([trail.travel for trail in trails], 2),
+            steps=velocities * elapsed_s,
             spread=np.hypot(spread, motion.CLOCK_NOISE_S * np.linalg.norm(velocities, axis=1)),
             rest_cost=column([trail.rest_cost() for trail in trails]),
             trust=column([(0.5 if t.sightings == 1 else 1) / (1 + t.misses) for t in trails]),
+            unseen=column([trail.misses for trail in trails]) > 0,
         )
 
     def _begin(self, time_s: float, box: Floats) -> Trail:
         size = box[2:] - box[:2]
-        variance = self.variety * float(size.prod())
+        variance = self.habits.variety * float(size.prod())
         trail = Trail(
-            self.next_id, (*pair(box), *pair(box[2:])), pair(size), self.flow, variance, time_s, time_s
+            self.next_id, (*pair(box), *pair(box[2:])), pair(size), self.habits.flow, variance, time_s, time_s
         )
         self.next_id += 1
         self.trails.append(trail)
         return trail
 
-    def _learn_motion(self, time_s: float, followed: list[Trail], picture: Floats) -> None:
-        moving = [trail for trail in followed if not trail.slow]
-        if not moving:
-            if followed:
-                self.flow = (0, 0)
-            return
-        velocities = np.array([trail.velocity for trail in moving])
-        self.flow = pair(np.median(velocities, axis=0))
-        sure = [trail for trail in moving if trail.sightings > 2]
-        if len(moving) < 2 and not sure:
-            return
-        usual = np.array(self.usual_flow or self.flow)
-        self.usual_flow = pair(usual + LEARNING_RATE * (self.flow - usual))
-        sizes = np.array([trail.size for trail in moving])
-        expected = self.flow if len(moving) > 1 else self.usual_flow
-        variety = float((((velocities - expected) ** 2).sum(axis=1) / sizes.prod(axis=1)).mean())
-        self.variety += LEARNING_RATE * (min(variety, 3 * self.variety + 0.1) - self.variety)
-        centres = np.array([trail.centre(picture) for trail in moving])
-        self.pace.need(time_s, needed_interval(centres, sizes, velocities, picture))
-
-    def _learn_sizes(self, boxes: Floats, names: np.ndarray, picture: Floats) -> None:
-        clear = ~np.logical_or(*motion.cut_sides(boxes, picture)).any(axis=1)
-        for name, size in zip(names[clear].tolist(), boxes[clear, 2:] - boxes[clear, :2], strict=True):
-            usual = np.array(self.usual_sizes.get(name, size))
-            self.usual_sizes[name] = pair(usual + LEARNING_RATE * (size - usual))
-
-    def _is_whole(self, trail: Trail, detection: Detection, picture: Floats) -> bool:
-        box, known = np.array(trail.box), self.usual_sizes
-        usual = known.get(detection.name) or np.max([trail.size, *known.values()], axis=0)
-        short = box[2:] - box[:2] < WHOLE * np.maximum(usual, trail.size)
-        return not (short & np.logical_or(*motion.cut_sides(box, picture))).any()
+    def _learn(
+        self, time_s: float, elapsed_s: float, account: motion.Account, arrivals: int, picture: Floats
+    ) -> None:
+        """Learns speeds from frames that leave no doubt, and asks for closer frames after those that do."""
+        followed = [trail for trail in self.trails if not trail.misses]
+        close = elapsed_s < CLOSE_S
+        steady = self.habits.usual_flow or any(trail.sightings > STEADY_SIGHTINGS for trail in followed)
+        if not account.doubtful and (close or steady) and (moving := self.habits.learn_motion(followed)):
+            centres = np.array([trail.centre(picture) for trail in moving])
+            sizes, velocities = np.array([(trail.size, trail.velocity) for trail in moving]).swapaxes(0, 1)
+            self.pace.need(time_s, needed_interval(centres, sizes, velocities, picture))
+        glimpsed = any(trail.sightings == trail.misses == 1 for trail in self.trails)
+        unexplained = arrivals and not close and (glimpsed or not self.pace.needs_s)
+        changed = account.shift is not None and self.interval_s > CLOSE_S
+        if account.doubtful or unexplained or changed:
+            self.pace.probe(time_s)
 
     def _report(self, trail: Trail, step: Step, *, ended: bool, left: bool) -> None:
         if ended:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workers.tracking.boxes import Floats
+from workers.boxes import Floats
 
 DEFAULT_INTERVAL_S = 2.0
 MIN_INTERVAL_S = 0.05

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from workers.boxes import Floats
 from workers.detection.linking.motion import centres, cut_sides, noise
 from workers.detection.linking.votes import Thing, Votes
 from workers.detection.records import Box
-from workers.tracking.boxes import Floats
 
 Pair = tuple[float, float]
 Zones = Mapping[int, Sequence[Pair]]
@@ -37,6 +37,7 @@ class Trail:
     first_s: float
     last_s: float
     travel: Pair = (0, 0)  # reckoned, since it was last seen
+    journey: Pair = (0, 0)  # from its first sighting to its last
     sightings: int = 1
     misses: int = 0  # since it was last seen
     all_misses: int = 0
@@ -59,8 +60,8 @@ class Trail:
     def centre(self, picture: Floats) -> Floats:
         return centres(np.array(self.box), np.array(self.size), picture) + self.travel
 
-    def see(self, time_s: float, box: Floats, error: Floats, picture: Floats) -> None:
-        """`error` is how much further it has moved than was reckoned."""
+    def see(self, time_s: float, box: Floats, move: Floats, picture: Floats) -> None:
+        error, self.journey = move - self.travel, pair(move + self.journey)
         elapsed_s, variance = time_s - self.last_s, self.variance_at(time_s)
         seen = box[2:] - box[:2]
         size = np.where(np.logical_or(*cut_sides(box, picture)), np.maximum(self.size, seen), seen)
@@ -75,7 +76,7 @@ class Trail:
             time_s,
             (0, 0),
         )
-        self.sightings, self.misses = self.sightings + 1, 0
+        self.sightings, self.misses, self.all_misses = self.sightings + 1, 0, self.all_misses - 1
 
     def visit(self, zones: Zones, move: Floats, picture: Floats) -> None:
         """Notes the zones that its centre passed through in this move, which may be wider than a zone."""
@@ -102,8 +103,10 @@ class Trail:
         return self.misses >= LOST_AFTER_FRAMES and (self.sightings == 1 or time_s - self.last_s > patience_s)
 
     def is_real(self, *, left: bool) -> bool:
+        """A part that stays at the picture's edge belongs to an object that was counted, or will be."""
         return (
-            self.sightings >= (2 if left and self.all_misses <= 2 else 3)
+            (self.votes.seen_whole or float(np.hypot(*self.journey)) > self.scale)
+            and self.sightings >= (2 if left and self.all_misses <= 2 else 3)
             and self.last_s - self.first_s >= LEAST_SPAN_S
             and self.sightings * 2 > self.all_misses - self.misses
         )

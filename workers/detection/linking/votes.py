@@ -77,6 +77,7 @@ class Votes:
     classes: Poll = field(default_factory=Poll)
     attributes: dict[str, Poll] = field(default_factory=dict)
     looks: list[Look] = field(default_factory=list)
+    seen_whole: bool = False
 
     @property
     def name(self) -> str:
@@ -87,6 +88,7 @@ class Votes:
         return {name: poll.settled for name, poll in self.attributes.items() if poll.settled is not None}
 
     def add(self, detection: Detection, sighting: Sighting, *, weight: float, whole: bool) -> None:
+        self.seen_whole |= whole
         self.classes.add(detection.classes, weight if whole else PART_VOTE * weight)
         for name, probabilities in detection.attributes.items() if whole else ():
             self.attributes.setdefault(name, Poll()).add(probabilities, weight)

@@ -65,6 +65,23 @@ def test_the_interval_shortens_for_a_fast_line_holds_through_a_stop_and_lengthen
     assert outcome.linker.interval_s == 2
 
 
+def test_a_source_of_one_frame_a_second_is_enough_for_a_slow_line():
+    line, linker, random, objects = Conveyor(60, 400, {0: 60}), Linker(), np.random.default_rng(0), set()
+    for second in range(60):
+        found, bottles = zip(*detect(line, second * FPS, random, NO_MISSES), strict=True)
+        step = linker.step(second, found, size=(1280, 720))
+        objects |= {(key, bottle.identity) for key, bottle in zip(step.objects, bottles, strict=True)}
+    assert len(objects) == len(dict(objects)) == len({identity for _, identity in objects})
+    assert linker.interval_s > 1
+
+
+def test_a_bad_start_on_equally_spaced_bottles_is_soon_over():
+    line = Conveyor(8, 485, {0: 870})
+    for seed in range(6):
+        outcome = watch(line, seed, Faults(misses=0.15))
+        assert len(outcome.counted) == pytest.approx(16, abs=3)
+
+
 @pytest.mark.parametrize(("speed", "gap_s"), [(900, 0.7), (900, 4), (0, 120)])
 def test_a_gap_in_the_frames_counts_nothing_twice(speed, gap_s):
     line = Conveyor(22 + gap_s, 450, {8: 900, 9: speed})

@@ -57,6 +57,11 @@ def test_a_bottle_that_stands_half_inside_the_picture_settles_nothing():
     ]
 
 
+def test_a_sliver_that_comes_and_goes_at_the_edge_is_not_counted():
+    frames = [[bottle(3)] + [detection((1265, 300, 15, 190))] * (step % 12 < 6) for step in range(36)]
+    assert things(passing(frames, interval_s=2), "counted")[1:] == []
+
+
 def test_an_object_that_stays_is_reported_while_it_is_there_and_again_when_it_changes():
     steps = passing([[bottle(0, cap=0.95)]] * 10 + [[bottle(0, cap=0.05)]] * 20, interval_s=2)
     assert [thing.attributes for thing in things(steps[:4], "settled")] == [{"cap": "on"}]
