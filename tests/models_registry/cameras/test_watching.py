@@ -8,6 +8,7 @@ from django.db import connection
 
 from labeling import storage
 from labeling.catalog.models import Project
+from models_registry.detectors.models import Suggestions
 from models_registry.detectors.selectors import live_detector
 from models_registry.versions import services as registry
 from models_registry.versions.models import Version
@@ -48,7 +49,7 @@ def teach(team, project):
         team.annotator.post(f"videos/{video}/statements/", statements=[{"frame": 0, "statement": "complete"}])
     assert camera.queue() == []
     team.annotator.post(f"projects/{project}/detector/deploy/")
-    team.settle(project)
+    eventually(lambda: team.scope()(live_detector)(project), timeout_s=300)
     return bottle
 
 
@@ -126,8 +127,8 @@ def test_each_bottle_counts_once_and_a_missing_cap_alerts_once_through_a_crash_a
     wrong = team.annotator.post(f"alerts/{alert['id']}/wrong/")
     assert camera.alerts(open=True) == []
     assert [camera.queue()[0][name] for name in ("video", "reason")] == [wrong["video"], "wrong_alert"]
-    team.settle(project)
-    print(team.viewer.get(f"videos/{wrong['video']}/suggestions/", frame=0))
+    with team.scope():
+        assert Suggestions.objects.get(video=wrong["video"], frame=0).found == alert["frame"]["boxes"] != []
 
     changed = Line(SEED, 6, script=[LineEvent("changeover", 0, 6), LineEvent("lamp", 0, 6)], height=HEIGHT)
     for frame in (100, 100, 140):
@@ -158,8 +159,10 @@ def test_a_concept_alerts_once_an_episode_and_a_wrong_alert_reaches_its_queue(te
     assert last["frame"]["id"] == camera.page()["latest"]["id"]
 
     video = team.annotator.post(f"alerts/{first['id']}/wrong/")["video"]
-    team.settle(catalog.id)
-    assert team.viewer.get(f"concepts/{concept}/queue/")["results"][0]["clip"]["video_id"] == video
+    [reported] = eventually(
+        lambda: [row for row in team.viewer.get(f"concepts/{concept}/queue/")["results"] if row["report"]]
+    )
+    assert (reported["clip"]["video_id"], reported["report"]["answer"]) == (video, "no")
     team.annotator.post(f"{camera.path}acknowledge/", through=last["id"])
     assert camera.page()["open_alerts"] == 0
     team.owner.delete(f"concepts/{concept}/")
