@@ -19,6 +19,7 @@ from workers.boundary.inputs import (
 )
 
 Size = tuple[int, int]
+MOST_PINS = 64
 
 
 def check_start(start: Start, size: Size) -> None:
@@ -54,6 +55,8 @@ def check_input(given: Input, size: Size) -> None:
         check_window(given.window, size)
         if isinstance(given, Pins):
             _check_points(given.points, 1, size, "boundary")
+            if len(given.points) > MOST_PINS:
+                raise BadInput(f"Place at most {MOST_PINS} points at a time, or trace the region.")
         if isinstance(given, Trace):
             for ring in given.rings:
                 _check_points(ring, 3, size, "ring")

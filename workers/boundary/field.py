@@ -1,6 +1,7 @@
 """A binary Markov random field over pixels: its best labelling, samples of it, and its entropy."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ class Field:
         odds = self.odds + noise
         labels = odds > 0
         # A node whose odds outweigh all its pairs is decided, which spares the solver most of them.
-        undecided = np.abs(odds) < self._sum(self.weights, self.weights)
+        undecided = np.abs(odds) < self._bonds
         if undecided.any():
             labels[undecided] = self._given(odds, labels, undecided)._cut()
         return labels
@@ -43,17 +44,20 @@ class Field:
         sample = self.best(difference)
         return sample, difference * (sample.view(np.int8) - best.view(np.int8))
 
-    def _sum(self, to_first: NDArray, to_second: NDArray) -> NDArray[np.float64]:
-        size = len(self.odds)
-        return np.bincount(self.first, to_first, size) + np.bincount(self.second, to_second, size)
+    @cached_property
+    def _bonds(self) -> Floats:
+        ends = (self.first, self.second)
+        return np.sum([np.bincount(end, self.weights, len(self.odds)) for end in ends], 0, np.float32)
 
     def _given(self, odds: Floats, labels: NDArray[np.bool_], free: NDArray[np.bool_]) -> "Field":
         """The field over the free nodes, with the others held at their labels."""
+        touched = np.flatnonzero(free[self.first] | free[self.second])
+        first, second, weights = self.first[touched], self.second[touched], self.weights[touched]
         pull = (2 * labels.astype(np.float32) - 1) * ~free
-        odds = odds + self._sum(self.weights * pull[self.second], self.weights * pull[self.first])
-        number = np.cumsum(free, dtype=np.int32) - 1
-        kept = np.flatnonzero(free[self.first] & free[self.second])
-        return Field(odds[free], number[self.first[kept]], number[self.second[kept]], self.weights[kept])
+        odds = odds + np.bincount(first, weights * pull[second], len(odds))
+        odds += np.bincount(second, weights * pull[first], len(odds))
+        number, kept = np.cumsum(free, dtype=np.int32) - 1, free[first] & free[second]
+        return Field(odds[free], number[first[kept]], number[second[kept]], weights[kept])
 
     def _cut(self) -> NDArray[np.bool_]:
         size = len(self.odds)

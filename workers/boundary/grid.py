@@ -5,7 +5,7 @@ from math import ceil, sqrt
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from workers.boundary.inputs import Box, Mask, Picture, Window
 
@@ -31,13 +31,13 @@ class Raster:
         """A cell's width and height in pixels."""
         return np.divide(self.box[2:], self.shape[::-1])
 
-    def to_cells(self, points: object) -> NDArray[np.float64]:
+    def to_cells(self, points: ArrayLike) -> NDArray[np.float64]:
         return (np.asarray(points, float) - self.box[:2]) / self.cell
 
-    def to_pixels(self, points: object) -> NDArray[np.float64]:
+    def to_pixels(self, points: ArrayLike) -> NDArray[np.float64]:
         return np.asarray(points, float) * self.cell + self.box[:2]
 
-    def index(self, point: object) -> tuple[int, int]:
+    def index(self, point: ArrayLike) -> tuple[int, int]:
         column, row = np.clip(self.to_cells(point), 0, np.subtract(self.shape[::-1], 1)).astype(int)
         return row, column
 
@@ -47,10 +47,13 @@ class Raster:
         (left, top), (right, bottom) = np.clip(np.ceil(corners - 0.5), 0, self.shape[::-1]).astype(int)
         if left >= right or top >= bottom:
             return None
-        (x, y), (width, height) = self.to_pixels((left, top)), self.cell * (right - left, bottom - top)
-        return np.s_[top:bottom, left:right], Raster((x, y, width, height), (bottom - top, right - left))
+        return np.s_[top:bottom, left:right], self.crop((left, top, right - left, bottom - top))
 
-    def take(self, values: NDArray, source: "Raster") -> NDArray:
+    def crop(self, cells: Window) -> "Raster":
+        (x, y), (width, height) = self.to_pixels(cells[:2]), self.cell * cells[2:]
+        return Raster((x, y, width, height), (cells[3], cells[2]))
+
+    def take(self, values: NDArray, source: "Raster", method: int = cv2.INTER_LINEAR) -> NDArray:
         """The source's values at these cells: interpolated if they are floats, otherwise the nearest."""
         if source == self:
             return values
@@ -59,7 +62,7 @@ class Raster:
             rows, columns = y + down * np.arange(self.shape[0]), x + across * np.arange(self.shape[1])
             return values.take(rows.astype(int), 0, mode="clip").take(columns.astype(int), 1, mode="clip")
         matrix = np.array([[across, 0, x - 0.5], [0, down, y - 0.5]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        flags = method | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(values, matrix, self.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
@@ -80,6 +83,8 @@ class Grid:
         return self._shrunk(mask.view(np.uint8) * np.uint8(255)) > 127
 
     def _shrunk(self, values: NDArray) -> NDArray:
+        if self.scale == 1:
+            return values
         below, right = -self.size[1] % self.scale, -self.size[0] % self.scale
         padded = cv2.copyMakeBorder(values, 0, below, 0, right, cv2.BORDER_REPLICATE)
         return cv2.resize(padded, self.cells.shape[::-1], interpolation=cv2.INTER_AREA)
@@ -102,7 +107,7 @@ def bounds(mask: Mask) -> Window:
     return x, y, width, height
 
 
-def box_around(points: object) -> Box:
+def box_around(points: ArrayLike) -> Box:
     corners = np.asarray(points, float)
     (x, y), (width, height) = corners.min(0), np.ptp(corners, axis=0)
     return x, y, width, height

@@ -9,10 +9,11 @@ import numpy as np
 from workers.boundary.colours import Colours
 from workers.boundary.field import CERTAIN, Floats, pixel_field
 from workers.boundary.grid import Grid, Raster, bounds, box_around, grown
-from workers.boundary.inputs import Box, Carried, Click, Existing, Mask, Start
+from workers.boundary.inputs import Box, Carried, Click, Existing, Mask, Start, Window
 from workers.boundary.outlines import fill, signed_distance
 
 SURE = 7.0  # log odds beyond which a cell lies outside the band
+POLYGON_SLACK = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +23,14 @@ class Hint:
     box: Box | None
     shape: Mask | None  # on the grid
     clicks: tuple[Click, ...]
-    finished: bool  # a person has refined that shape
+    slack: float = 1.0  # cells by which the shape is off, at the least
 
     @classmethod
     def of(cls, start: Start, grid: Grid) -> "Hint":
         if isinstance(start, Existing):
             if not start.mask.any():
-                return cls(None, None, (), True)
-            return cls(bounds(start.mask), grid.shrink(start.mask), (), True)
+                return cls(None, None, ())
+            return cls(bounds(start.mask), grid.shrink(start.mask), ())
         if isinstance(start, Carried):
             stretch = np.divide(start.box[2:], start.source[2:])
             (x, y), (width, height) = (
@@ -41,12 +42,12 @@ class Hint:
             if part := grid.cells.part(moved.box):
                 shape[part[0]] = part[1].take(start.mask, moved)
             if not shape.any():
-                return cls(start.box, None, (), False)
-            return cls(grown(tuple(np.multiply(bounds(shape), grid.scale)), 0, grid.size), shape, (), True)
+                return cls(start.box, None, ())
+            return cls(grown(tuple(np.multiply(bounds(shape), grid.scale)), 0, grid.size), shape, ())
         if not start.polygon:
-            return cls(start.box, None, start.clicks, False)
+            return cls(start.box, None, start.clicks)
         shape = fill([grid.cells.to_cells(start.polygon)], grid.cells.shape)
-        return cls(start.box or box_around(start.polygon), shape, start.clicks, False)
+        return cls(start.box or box_around(start.polygon), shape, start.clicks, POLYGON_SLACK)
 
 
 class Guess(ABC):
@@ -62,17 +63,17 @@ class Guess(ABC):
         """`known` holds the odds that the person has given each cell, or zero."""
 
     @abstractmethod
-    def taught(self, known: Floats) -> "Guess":
-        """Carries what the person has shown in some places over to the rest."""
+    def taught(self, window: Window, known: Floats) -> "Guess":
+        """Carries what the person has shown in this window over to the rest."""
 
 
 class ColourGuess(Guess):
     """The paper's: colour mixtures and a coarse cut in turn, which leaves a band for the fine one."""
 
-    smoothness, contrast = 3.0, 20.0
+    smoothness, contrast = 1.5, 20.0
     COARSE_SMOOTHNESS = 8.0
     COARSE_CELLS = 96  # to a side
-    BAND = 3  # coarse cells on either side of the boundary
+    BAND = 2  # coarse cells on either side of the boundary
     FIRST_ROUNDS = 4
 
     def __init__(self, grid: Grid, box: Box, mask: Mask, known: Floats, rounds: int = FIRST_ROUNDS) -> None:
@@ -97,7 +98,7 @@ class ColourGuess(Guess):
                 break
         distance = grid.cells.take(signed_distance(labels), coarse) / self.BAND
         self.colours = Colours(grid.small, distance > 0, (distance < 0) & (distance > -8))
-        odds = 0.5 * self.colours.odds(grid.small) + np.clip(distance, -1, 1) + outside
+        odds = 0.5 * self.colours.odds(grid.small) + 2 * distance + outside
         self.odds = np.where(np.abs(distance) < 1, odds, np.sign(distance) * np.float32(2 * SURE))
         self._mask = distance > 0
 
@@ -109,7 +110,7 @@ class ColourGuess(Guess):
         return cls(grid, box, fill([corners], grid.cells.shape) if hint.shape is None else hint.shape, known)
 
     def clicked(self, click: Click, known: Floats) -> Guess:
-        return self.taught(known)
+        return ColourGuess(self._grid, self._box, self._mask, known, 1)
 
-    def taught(self, known: Floats) -> Guess:
+    def taught(self, window: Window, known: Floats) -> Guess:
         return ColourGuess(self._grid, self._box, self._mask, known, 1)

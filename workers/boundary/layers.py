@@ -10,18 +10,17 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from workers.boundary.field import CERTAIN, Floats
-from workers.boundary.grid import Raster, box_around, grown, inside
-from workers.boundary.inputs import Mask, Pins, Stroke, Trace, Window, tolerance_of
-from workers.boundary.outlines import Points, fill, on_edge, signed_distance
+from workers.boundary.grid import Raster, bounds, box_around, grown, inside
+from workers.boundary.inputs import Click, Mask, Pins, Stroke, Trace, Window, tolerance_of
+from workers.boundary.outlines import Points, fill, signed_distance
 
 MOST_CELLS = 256  # to a soft layer's side, so that an input costs the same at any zoom
 MOST_POINTS = 200  # that bend the guess; further ones still shape the polygon
 TRACE_ODDS = 3.0  # log odds of the traced side, one tolerance away from the trace
-GUESS_SHARE = 0.5
-GUESS_LIMIT = 8.0
-REACH = 25.0
-NUGGET = 0.05
-SLACK = 0.2
+GUESS_SHARE = 0.5  # of the guess's log odds that count within the tolerance
+GUESS_LIMIT = 6.0  # log odds beyond which the guess says nothing of where its boundary lies
+REACH = 12.0  # cells over which a point bends the guess
+POINT_NOISE = 0.05  # the variance of a point's miss, as a share of the guess's
 PIN_ODDS = 3.0  # log odds for each cell away from a pinned boundary
 OPEN = np.inf  # the tolerance of what nobody has checked
 
@@ -59,16 +58,17 @@ def traced(trace: Trace, guess: Floats, source: Raster) -> Layer:
     side = np.where(fill(rings, raster.shape), np.float32(1), np.float32(-1))
     odds = side * np.float32(CERTAIN)
     sides = np.array([pair for ring in rings for pair in pairwise([*ring, ring[0]])]).reshape(-1, 2, 2)
-    closing = on_edge(sides, raster.shape).all(1) & (np.abs(sides[:, 0] - sides[:, 1]) < 1)
+    closing = (sides < 1e-6).all(1) | (sides > np.subtract(raster.shape[::-1], 1e-6)).all(1)
     if len(sides := sides[~closing.any(1)]):
         width = tolerance / raster.cell.max()
-        rows, columns, distance = _near(sides, width + SLACK, raster.shape)
+        rows, columns, distance = _near(sides, width, raster.shape)
         prior = np.clip(raster.take(guess, source), -GUESS_LIMIT, GUESS_LIMIT)
         points = np.unique(sides.reshape(-1, 2), axis=0)
         points = points[:: len(points) // MOST_POINTS + 1]
         reach = REACH * max(1, source.cell.max() / raster.cell.max())
+        # Kriging: the smallest smooth change that makes the guess's boundary pass through the points.
         weights = np.linalg.solve(
-            np.exp(-cdist(points, points) / reach) + NUGGET * np.eye(len(points)), _at(prior, points)
+            np.exp(-cdist(points, points) / reach) + POINT_NOISE * np.eye(len(points)), _at(prior, points)
         )
         centres = np.column_stack([columns, rows]) + 0.5
         bent = prior[rows, columns] - np.exp(-cdist(centres, points) / reach) @ weights
@@ -80,7 +80,7 @@ def pinned(pins: Pins, mask: Mask) -> Layer:
     """The boundary of the window's `mask`, drawn to each point: the further, the longer the stretch."""
     raster = Raster.of(pins.window, MOST_CELLS)
     distance = signed_distance(raster.take(mask, Raster.of(pins.window)))
-    points = raster.to_cells(pins.points[-MOST_POINTS:])
+    points = raster.to_cells(pins.points)
     misses = _at(distance, points)
     reach = np.clip(1.2 * np.abs(misses), max(raster.shape) / 16, max(raster.shape) / 2)
 
@@ -92,6 +92,19 @@ def pinned(pins: Pins, mask: Mask) -> Layer:
     moved = (distance.ravel() - pulls @ weights) * PIN_ODDS
     odds = np.where(pulls.any(1), np.clip(moved, -CERTAIN / 4, CERTAIN / 4) + 1e-6, 0)
     return Layer(raster, odds.reshape(raster.shape).astype(np.float32), OPEN)
+
+
+def clicked(click: Click, before: Mask, guess: Floats, cells: Raster) -> Layer | None:
+    """Of all that the guess would change after a click, the part that holds the click."""
+    changed = ((guess > 0) == click.inside) & (before != click.inside)
+    # Slivers along the boundary would join every part into one.
+    thick = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    parts = np.asarray(cv2.connectedComponents(thick)[1])
+    if not (number := parts[cells.index(click.point)]):
+        return None
+    part = cv2.dilate((parts == number).view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
+    window = bounds(part)
+    return Layer(cells.crop(window), inside(guess * part, window).copy(), OPEN)
 
 
 def accepted(window: Window, mask: Mask) -> Layer:

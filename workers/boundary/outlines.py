@@ -76,6 +76,12 @@ def fill(rings: Iterable[ArrayLike], shape: tuple[int, ...]) -> Mask:
     return np.bitwise_xor.accumulate(crossings[:, :-1], axis=1).view(bool)
 
 
+def rim(mask: Mask) -> Mask:
+    """The pixels on either side of the boundary."""
+    cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_GRADIENT, cross).view(bool)
+
+
 def signed_distance(mask: Mask) -> NDArray[np.float32]:
     """Pixels to the boundary, positive on the mask. The array's edge is no boundary."""
     inside, outside = (cv2.distanceTransform(side.view(np.uint8), cv2.DIST_L2, 5) for side in (mask, ~mask))

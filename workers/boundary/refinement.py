@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from math import log
 
-import cv2
 import numpy as np
 
 from workers.boundary import layers
@@ -17,7 +17,6 @@ from workers.boundary.inputs import (
     Click,
     Existing,
     Input,
-    Mask,
     Picture,
     Pins,
     Start,
@@ -33,10 +32,10 @@ from workers.boundary.rendering import Renderer
 from workers.boundary.segmenter import Segmenter
 from workers.boundary.state import State
 from workers.boundary.steps import Region, Step
-from workers.boundary.uncertainty import sample
+from workers.boundary.uncertainty import Uncertainty, sample
 
 SNAPSHOTS = 12  # undoing further than this replays from the start
-PAYS = 4.0
+PAYS = 4.0  # nats of the grid that a point must remove
 CLICK_RADIUS = 1.0  # pixels
 
 
@@ -69,43 +68,46 @@ class Refinement:
         self._inputs: list[Input] = []
         self._states = {0: state}
         self._renderer = Renderer(grid, kept)
-        self._solve = lru_cache(1)(State.solve)
-        self._appraiser: Appraiser
-        self.candidates: Candidates  # every region that the last step weighed
+        self._appraisal = lru_cache(1)(partial(_appraise, self._renderer))
 
     def after(self, inputs: Sequence[Input]) -> Step:
         """The step after all these inputs. Only what differs from the last call is worked out, so undo is quick."""
-        state, grid = self._reach(inputs), self._grid
-        uncertainty = sample(self._solve(state), seed=len(inputs))
-        self._appraiser = Appraiser(grid, uncertainty, state.checked)
-        self.candidates = candidates = self._appraiser.candidates()
-        mask = self._mask(state, (0, 0, *grid.size))
+        self._reach(inputs)
+        grid, (uncertainty, _, candidates) = self._grid, self._appraisal(self._state)
         region = None
         if (best := candidates.best()) is not None:
             x, y, width, height = candidates.windows[best].tolist()
-            region = self._region(
-                (x, y, width, height), float(candidates.costs[best]), float(candidates.gains[best])
-            )
-        heat = cv2.convertScaleAbs(uncertainty.entropy, alpha=255 / np.log(2))
+            region = self._region((x, y, width, height), candidates.costs[best], candidates.gains[best])
         x, y, width, height = (cells * grid.scale for cells in uncertainty.window)
-        pays = region is not None and region.gain >= PAYS * grid.scale**2 * region.cost
-        return Step(mask, heat, grown((x, y, width, height), 0, grid.size), region, pays)
+        return Step(
+            mask=self._renderer.mask(self._state, (0, 0, *grid.size)),
+            heat=np.minimum(uncertainty.entropy * (255 / log(2)), 255).astype(np.uint8),
+            heat_window=grown((x, y, width, height), 0, grid.size),
+            region=region,
+            pays=region is not None and region.gain >= PAYS * grid.scale**2 * region.cost,
+        )
 
     def region(self, window: Window) -> Region:
         """A region that the person picks, at the last step."""
         check_window(window, self._grid.size)
-        return self._region(window, *self._appraiser.one(window))
+        return self._region(window, *self._appraisal(self._state)[1].one(window))
+
+    @property
+    def candidates(self) -> Candidates:
+        """Every region that the last step weighed."""
+        return self._appraisal(self._state)[2]
+
+    @property
+    def _state(self) -> State:
+        return self._states[len(self._inputs)]
 
     def _region(self, window: Window, cost: float, gain: float) -> Region:
         tolerance = tolerance_of(window)
-        rings = outline(self._mask(self._states[len(self._inputs)], window), tolerance)
+        rings = outline(self._renderer.mask(self._state, window), tolerance)
         lines = tuple(tuple((x, y) for x, y in (ring + window[:2]).tolist()) for ring in rings)
-        return Region(window, lines, tolerance, cost, gain)
+        return Region(window, lines, tolerance, float(cost), float(gain))
 
-    def _mask(self, state: State, window: Window) -> Mask:
-        return self._renderer.mask(state, self._solve(state), window)
-
-    def _reach(self, inputs: Sequence[Input]) -> State:
+    def _reach(self, inputs: Sequence[Input]) -> None:
         same = 0
         while same < min(len(inputs), len(self._inputs)) and inputs[same] == self._inputs[same]:
             same += 1
@@ -118,22 +120,23 @@ class Refinement:
             self._inputs.append(inputs[count])
             if count >= SNAPSHOTS:
                 self._states.pop(count + 1 - SNAPSHOTS, None)
-        return self._states[len(inputs)]
 
     def _apply(self, state: State, given: Input) -> State:
         match given:
             case Click():
                 return self._click(state, given)
             case Accept():
-                return state.with_layer(layers.accepted(given.window, self._mask(state, given.window)))
+                return state.with_layer(
+                    layers.accepted(given.window, self._renderer.mask(state, given.window))
+                )
             case Pins():
-                return state.with_layer(layers.pinned(given, self._mask(state, given.window)))
+                return state.with_layer(layers.pinned(given, self._renderer.mask(state, given.window)))
             case Stroke():
                 return state.with_layer(layers.brushed(given, self._grid.size))
             case Trace():
                 cells = self._grid.cells
                 new = state.with_layer(layers.traced(given, state.prior, cells))
-                guess = state.guess.taught(new.known)
+                guess = state.guess.taught(given.window, new.known)
                 if guess is state.guess:
                     return new
                 state = replace(state, guess=guess)
@@ -142,16 +145,18 @@ class Refinement:
     def _click(self, state: State, click: Click) -> State:
         cells, dot = self._grid.cells, self._dot(click)
         new = replace(state, guess=state.guess.clicked(click, state.with_layer(dot).known))
-        at = cells.index(click.point)
-        if state.kept is not None or state.known[at]:
+        if state.kept is not None or state.known[cells.index(click.point)]:
             # Earlier work hides the new guess here, so the part that was clicked is laid over it.
-            changed = ((new.guess.odds > 0) == click.inside) & (self._solve(state).mask != click.inside)
-            changed = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-            if changed[at]:
-                part = (cv2.connectedComponents(changed)[1].astype(np.int32),)[0]
-                part = cv2.dilate((part == part[at]).view(np.uint8), np.ones((5, 5), np.uint8))
-                new = new.with_layer(Layer(cells, new.guess.odds * part, OPEN))
+            before = self._renderer.solution(state).mask
+            if layer := layers.clicked(click, before, new.guess.odds, cells):
+                new = new.with_layer(layer)
         return new.with_layer(dot)
 
     def _dot(self, click: Click) -> Layer:
         return layers.brushed(Stroke((click.point,), CLICK_RADIUS, click.inside), self._grid.size)
+
+
+def _appraise(renderer: Renderer, state: State) -> tuple[Uncertainty, Appraiser, Candidates]:
+    uncertainty = sample(renderer.solution(state), seed=len(state.layers))
+    appraiser = Appraiser(state.grid, uncertainty, state.checked)
+    return uncertainty, appraiser, appraiser.candidates()

@@ -10,30 +10,29 @@ from numpy.typing import NDArray
 from workers.boundary.field import Floats
 from workers.boundary.grid import Grid, inside
 from workers.boundary.inputs import FINEST_TOLERANCE, Window, tolerance_of
-from workers.boundary.outlines import contours
+from workers.boundary.outlines import contours, rim
 from workers.boundary.uncertainty import Uncertainty
 
 SMALLEST, LARGEST = 50, 250  # a region's side: pixels, and cells of the grid
 SCALE_STEP = 1.5
 PLACES = 8  # candidates for each side's length
 TRACED_SAMPLES = 3
-SPECK = 24  # boundary steps: nobody traces a smaller ring
-MOST_RINGS = 40
+SPECK = 8  # boundary steps: nobody traces a smaller ring
+MOST_RINGS = 40  # of a sample, the longest
 AROUND = 11  # cells over which the band's width is judged
-BLUR = 0.6
-OVER = 1.0
-POW = 1.0
+LOOK = 0.5  # points that it takes to find one's bearings in a region
+LEFT = 0.35  # nats for each cell of boundary that a trace leaves, per cell of its tolerance
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
     windows: NDArray[np.int64]  # n x 4
     costs: NDArray[np.float64]  # points
-    gains: NDArray[np.float64]  # nats, per pixel of the picture
+    gains: NDArray[np.float64]  # nats, counting every pixel of a cell
     lengths: NDArray[np.float64]  # cells of the present boundary that were not yet checked so finely
 
     def best(self) -> int | None:
-        worth = self.gains / (self.costs + OVER)
+        worth = self.gains / (self.costs + LOOK)
         return int(worth.argmax()) if worth.max() > 0 else None
 
 
@@ -41,15 +40,12 @@ class Appraiser:
     def __init__(self, grid: Grid, uncertainty: Uncertainty, checked: Floats) -> None:
         self._grid, self._window, self._entropy = grid, uncertainty.window, uncertainty.entropy
         self._checked = inside(checked, uncertainty.window)
-        mask = uncertainty.mask.view(np.uint8)
-        self._edge = cv2.morphologyEx(
-            mask, cv2.MORPH_GRADIENT, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-        )
+        self._edge = rim(uncertainty.mask).view(np.uint8)
         # Nats for each cell of boundary: how far the boundary may lie from where it is drawn.
         self._width = cv2.blur(self._entropy, (AROUND, AROUND)) / np.maximum(
             cv2.blur(self._edge * np.float32(0.5), (AROUND, AROUND)), 0.5 / AROUND
         )
-        self._rings, crossings = [], np.zeros((2, *mask.shape), np.uint8)
+        self._rings, crossings = [], np.zeros((2, *self._edge.shape), np.uint8)
         for sample in uncertainty.samples[:TRACED_SAMPLES]:
             # A person traces through the speckle of independent noise.
             smooth = cv2.medianBlur(sample.view(np.uint8), 3).view(bool)
@@ -115,7 +111,7 @@ class Appraiser:
         removed = (
             self._entropy
             * open_
-            * (1 - 1 / np.sqrt(1 + np.square(self._width / np.float32(BLUR * tolerance))))
+            * (1 - 1 / np.sqrt(1 + np.square(self._width / np.float32(LEFT * tolerance))))
         )
         gains = total(cv2.integral(removed, sdepth=cv2.CV_64F)) * scale**2
         return windows, costs, np.where(gains > 1e-3, gains, 0), total(cv2.integral(self._edge * open_)) / 2

@@ -1,5 +1,6 @@
 """The mask at full resolution: the grid's boundary, cut again in a narrow band, one tile at a time."""
 
+from functools import lru_cache
 from itertools import product
 
 import cv2
@@ -9,7 +10,7 @@ from workers.boundary.field import CERTAIN, Floats, pixel_field
 from workers.boundary.grid import Grid, Raster, grown, inside
 from workers.boundary.inputs import Mask, Window
 from workers.boundary.layers import OPEN, Layer
-from workers.boundary.state import Solution, State
+from workers.boundary.state import State, solve
 
 TILE = 256  # pixels
 MARGIN = 4  # pixels by which tiles overlap, so that they meet without a seam
@@ -24,12 +25,15 @@ class Renderer:
     def __init__(self, grid: Grid, kept: Mask | None) -> None:
         self._grid, self._kept = grid, kept
         self._tiles: dict[Window, tuple[tuple, Mask]] = {}
+        self.solution = lru_cache(1)(State.solve)
+        # Without the layers: they are finer than the grid, and are laid over each tile at its own resolution.
+        self._guessed = lru_cache(1)(lambda guess: solve(grid, guess, guess.odds).mask)
 
-    def mask(self, state: State, solution: Solution, window: Window) -> Mask:
+    def mask(self, state: State, window: Window) -> Mask:
         if self._grid.scale == 1:
-            whole = (
-                solution.mask if self._kept is None else np.where(state.known == 0, self._kept, solution.mask)
-            )
+            whole = self.solution(state).mask
+            if self._kept is not None:
+                whole = np.where(state.known == 0, self._kept, whole)
             return inside(whole, window).copy()
         x, y, width, height = window
         mask = np.empty((height, width), bool)
@@ -38,25 +42,25 @@ class Renderer:
         for top, left in product(range(y - y % TILE, y + height, TILE), range(x - x % TILE, x + width, TILE)):
             tile = (left, top, min(TILE, self._grid.size[0] - left), min(TILE, self._grid.size[1] - top))
             touching = np.flatnonzero(((starts < (left + TILE, top + TILE)) & (ends > (left, top))).all(1))
-            values = self._tile(state, solution, tile, tuple(state.layers[n] for n in touching))
+            values = self._tile(state, tile, tuple(state.layers[n] for n in touching))
             values = values[max(y - top, 0) : y + height - top, max(x - left, 0) : x + width - left]
             inside(mask, (max(left - x, 0), max(top - y, 0), values.shape[1], values.shape[0]))[:] = values
         return mask
 
-    def _tile(self, state: State, solution: Solution, tile: Window, layers: tuple[Layer, ...]) -> Mask:
+    def _tile(self, state: State, tile: Window, layers: tuple[Layer, ...]) -> Mask:
         if self._kept is not None and not layers:
             return inside(self._kept, tile)
         scale = self._grid.scale
         left, top = (max((at - MARGIN) // scale - 2, 0) for at in tile[:2])
         count = (TILE + 2 * MARGIN) // scale + 6
-        coarse = inside(solution.mask, (left, top, count, count))
+        coarse = inside(self._guessed(state.guess), (left, top, count, count))
         plain = coarse.all() or not coarse.any()
         if plain and not layers:
             return np.broadcast_to(coarse[0, 0], (tile[3], tile[2]))
         key = (coarse.tobytes(), layers, None if plain else state.guess.colours)
         if tile not in self._tiles or self._tiles[tile][0] != key:
             rows, columns = coarse.shape
-            source = Raster((left * scale, top * scale, columns * scale, rows * scale), (rows, columns))
+            source = self._grid.cells.crop((left, top, columns, rows))
             self._tiles[tile] = key, self._solve(state, tile, layers, coarse, source)
         return self._tiles[tile][1]
 

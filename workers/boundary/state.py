@@ -1,23 +1,30 @@
 """All that follows from a start and some inputs. A state never changes: an input gives a new one."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from workers.boundary.field import CERTAIN, Field, Floats, pixel_field
+from workers.boundary.field import Field, Floats, pixel_field
 from workers.boundary.grid import Grid
 from workers.boundary.guesses import SURE, Guess
 from workers.boundary.inputs import Mask
 from workers.boundary.layers import Layer
 
+KEPT_ODDS = 0.5  # of an existing mask's label, where the guess disagrees with it
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    odds: Floats
     band: Mask
     field: Field  # over the band
-    mask: Mask
+    mask: Mask  # the MAP labelling of the grid
+
+
+def solve(grid: Grid, guess: Guess, odds: Floats) -> Solution:
+    band, mask = np.abs(odds) < SURE, odds > 0
+    field = pixel_field(odds, grid.small, band, guess.smoothness, guess.contrast)
+    mask[band] = field.best()
+    return Solution(band, field, mask)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +41,12 @@ class State:
         layer.paint(self.grid.cells, known, checked)
         return State(self.grid, self.guess, (*self.layers, layer), known, checked, self.kept)
 
-    @cached_property
+    @property
     def prior(self) -> Floats:
         if self.kept is None:
             return self.guess.odds
         side = np.where(self.kept, np.float32(1), np.float32(-1))
-        return side * np.clip(side * self.guess.odds, 0.5, CERTAIN)
+        return side * np.maximum(side * self.guess.odds, KEPT_ODDS)
 
     def solve(self) -> Solution:
-        """The MAP labelling of the grid."""
-        odds = np.where(self.known == 0, self.prior, self.known)
-        band, mask = np.abs(odds) < SURE, odds > 0
-        field = pixel_field(odds, self.grid.small, band, self.guess.smoothness, self.guess.contrast)
-        mask[band] = field.best()
-        return Solution(odds, band, field, mask)
+        return solve(self.grid, self.guess, np.where(self.known == 0, self.prior, self.known))

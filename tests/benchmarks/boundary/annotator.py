@@ -31,9 +31,8 @@ class Curve:
         )
 
     def error_at(self, budget):
-        """NaN before the first mask."""
-        done = np.searchsorted(self.points, budget, side="right")
-        return self.errors[done - 1] if done else np.nan
+        """A region counts only once all its points are placed."""
+        return self.errors[max(np.searchsorted(self.points, budget, side="right") - 1, 0)]
 
 
 class Annotator:
@@ -78,7 +77,8 @@ class Annotator:
 
     def polygon(self):
         """For each number of points, the closest simplification of the true outline."""
-        shape, errors = self._truth.shape, {}
+        shape = self._truth.shape
+        errors = {0: self.error(np.zeros(shape, bool))}
         for tolerance in np.geomspace(0.1, max(shape) / 4, 150):
             rings = [
                 ring for ring in (simplify(ring, tolerance, shape) for ring in self._rings) if len(ring) > 2

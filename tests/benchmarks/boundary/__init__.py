@@ -1,0 +1,110 @@
+"""Points placed until a mask is within a pixel, and half a pixel, beside a polygon and other ways to spend them."""
+
+import time
+import zlib
+from collections import defaultdict
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from tests.benchmarks.boundary import methods
+from tests.benchmarks.boundary.annotator import Annotator, Curve
+from tests.benchmarks.figures import Figure
+from workers.boundary import Refinement, load_segmenter
+
+LIMITS = {"1px": 1.0, "half_px": 0.5}
+GIVE_UP, PENALTY = 2, 3  # times the polygon's points
+BUDGETS = (2, 5, 10, 15, 20, 30, 40, 50, 60)  # points at which the error is reported
+CHOICES = {
+    "ours": methods.by_both,
+    "random": methods.at_random,
+    "cost": methods.by_cost,
+    "uncertainty": methods.by_uncertainty,
+}
+LARGE_PIXELS = 12_000_000
+TIMED_PHOTOS, TIMED_STEPS = 5, 6
+
+
+def run(data):
+    segmenter, curves, seconds = load_segmenter(), defaultdict(list), defaultdict(list)
+    for number, path in enumerate(sorted((data / "masks" / "images").glob("*.jpg"))):
+        picture = np.asarray(Image.open(path).convert("RGB"))
+        truth = np.asarray(Image.open(data / "masks" / "masks" / f"{path.stem}.png").convert("L")) > 127
+        began = time.perf_counter()
+        embedding = segmenter.prepare(picture)
+        seconds["prepare"].append(time.perf_counter() - began)
+        seed = zlib.crc32(path.stem.encode())
+        for name, curve in _curves(picture, truth, segmenter, embedding, seed):
+            curves[name].append(curve)
+        if number < TIMED_PHOTOS:
+            for name, taken in _timings(picture, truth, segmenter, embedding, seed):
+                seconds[name].append(taken)
+
+    polygons = curves["polygon"]
+    for label, limit in LIMITS.items():
+        baseline = np.array([curve.points_to(limit) for curve in polygons])
+        for name in (name for name in curves if name != "polygon"):
+            points = np.array([curve.points_to(limit) for curve in curves[name]])
+            reached = points <= GIVE_UP * baseline
+            counted = np.where(reached, points, PENALTY * baseline)
+            prefix = "" if name == "ours" else f"{name}."
+            interval = 1.96 * counted.std() / np.sqrt(len(counted))
+            note = (
+                f"± {interval:.1f} over {len(counted)} photos; {counted.mean() / baseline.mean():.2f} times"
+            )
+            yield Figure(f"{prefix}points_to_{label}", counted.mean(), baseline.mean(), note)
+            yield Figure(f"{prefix}reached_{label}", reached.mean(), None)
+    for name, own in curves.items():
+        for budget in BUDGETS:
+            yield Figure(
+                f"{name}.error_at_{budget}", np.median([curve.error_at(budget) for curve in own]), None
+            )
+    for name, taken in seconds.items():
+        yield Figure(f"{name}.seconds", np.median(taken), None, f"slowest {max(taken):.3f}")
+
+
+def _curves(picture, truth, segmenter, embedding, seed):
+    annotator, random = Annotator(truth), np.random.default_rng(seed)
+    start, polygon = annotator.box(random), annotator.polygon()
+    yield "polygon", polygon
+    ways = {
+        name: methods.trace_regions(
+            Refinement(picture, start, segmenter, embedding), annotator, choose, random
+        )
+        for name, choose in CHOICES.items()
+    }
+    ways["colour"] = methods.trace_regions(Refinement(picture, start), annotator, methods.by_both, random)
+    ways["clicks"] = methods.click_with_sam(segmenter, embedding, start.box, annotator, truth.shape)
+    finest = min(LIMITS.values())
+    most = GIVE_UP * polygon.points_to(finest)
+    for name, masks in ways.items():
+        curve = Curve()
+        for points, mask in masks:
+            curve.add(points, annotator.error(mask))
+            if points >= BUDGETS[-1] and (points >= most or min(curve.errors) <= finest):
+                break
+        yield name, curve
+
+
+def _timings(picture, truth, segmenter, embedding, seed):
+    """From the box or a trace to the next region, on the photo and on an enlargement, which SAM sees alike."""
+    factor = np.sqrt(LARGE_PIXELS / truth.size)
+    large = cv2.resize(picture, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
+    large_truth = (
+        cv2.resize(truth.astype(np.float32), large.shape[1::-1], interpolation=cv2.INTER_CUBIC) > 0.5
+    )
+    for prefix, photo, annotator in (
+        ("", picture, Annotator(truth)),
+        ("large.", large, Annotator(large_truth)),
+    ):
+        start, inputs = annotator.box(np.random.default_rng(seed)), []
+        began = time.perf_counter()
+        refinement = Refinement(photo, start, segmenter, embedding)
+        step = refinement.after(inputs)
+        yield f"{prefix}first_step", time.perf_counter() - began
+        while step.region and len(inputs) < TIMED_STEPS:
+            inputs.append(annotator.trace(step.region.window)[0])
+            began = time.perf_counter()
+            step = refinement.after(inputs)
+            yield f"{prefix}step", time.perf_counter() - began
