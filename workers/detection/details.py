@@ -1,7 +1,7 @@
 """Telling apart the classes of a family, or the values of an attribute, by what is inside a box.
 
-An answer's evidence is the one cell that shows it best, wherever in the box that is, so a cap counts as much
-as a bottle. The look of the whole box adds to that as examples accumulate.
+An answer's evidence is the one cell that shows it best, so a cap counts as much as a bottle.
+The look of the whole box adds to that as examples accumulate.
 """
 
 from collections import Counter
@@ -17,6 +17,7 @@ from workers.detection.backbone import STRIDES
 from workers.detection.features import STEPS, WIDTHS, Maps, View, size_of_maps, whitening
 from workers.detection.plan import Family
 from workers.detection.records import Label
+from workers.detection.telling import telling_cells
 from workers.detection.views import cut_off
 from workers.tracking.boxes import Floats, centres
 
@@ -31,7 +32,8 @@ MAX_SAMPLES = 900
 JITTER = 0.04  # of a box's sides
 FIT_STEPS = 200
 BATCH = 48
-DECAY = 0.01
+DECAY = 0.005
+COLOUR_MAY_TELL = 0.1  # the error from which it is tried
 
 
 class Insides(NamedTuple):
@@ -40,11 +42,15 @@ class Insides(NamedTuple):
     cut: Tensor  # (boxes,) by the picture's edge
 
 
-def insides(maps: Maps, boxes: Floats, family: Family) -> Insides:
+def grid(family: Family) -> Floats:
+    """(cells, 2) the places in a box that are looked at, from -0.5 to 0.5."""
     sides = np.array([family.width, family.height]) + 2 * MARGIN
     counts = np.ceil(sides / max(PITCH, np.sqrt(sides.prod() / GRID_CELLS))).astype(int)
-    grid = (np.indices(counts).reshape(2, -1).T + 0.5) / counts - 0.5
-    points = centres(boxes)[:, None] + grid * (boxes[:, None, 2:] + 2 * MARGIN)
+    return (np.indices(counts).reshape(2, -1).T + 0.5) / counts - 0.5
+
+
+def insides(maps: Maps, boxes: Floats, family: Family) -> Insides:
+    points = centres(boxes)[:, None] + grid(family) * (boxes[:, None, 2:] + 2 * MARGIN)
     size = size_of_maps(maps)
     levels = []
     for level, (values, stride) in enumerate(zip(maps, STRIDES, strict=True)):
@@ -60,11 +66,12 @@ def insides(maps: Maps, boxes: Floats, family: Family) -> Insides:
 class Question(nn.Module):
     """Which of two or more answers holds for a box."""
 
-    def __init__(self, answers: Sequence[str]) -> None:
+    def __init__(self, answers: Sequence[str], family: Family) -> None:
         super().__init__()
-        self.answers = list(answers)
+        self.answers, self._family = list(answers), family
         self.filters = nn.Parameter(torch.zeros(len(answers), FILTERS, FINE))
         self.offsets = nn.Parameter(torch.zeros(len(answers), FILTERS))
+        self.leanings = nn.Buffer(torch.zeros(len(answers), FILTERS, len(grid(family))))
         self.whole = nn.Parameter(torch.zeros(sum(WIDTHS), len(answers)))
         self.when_cut = nn.Parameter(torch.zeros(len(answers)))
         self.whole_say = nn.Buffer(torch.zeros(()))
@@ -74,27 +81,40 @@ class Question(nn.Module):
     def forward(self, inside: Insides) -> Tensor:
         """(boxes, answers) logits."""
         filters = self.whitening @ self.filters.flatten(0, 1).T
-        best = (inside.cells @ filters).amax(1) - self.mean @ filters
+        leanings = self.leanings.flatten(0, 1)
+        where = (inside.cells @ filters.detach() + leanings.T).argmax(1)
+        cells = inside.cells[torch.arange(len(where))[:, None], where]
+        best = ((cells - self.mean) * filters.T).sum(2) + leanings[torch.arange(len(leanings)), where]
         evidence = (best.unflatten(1, self.offsets.shape) + self.offsets).amax(2)
         return evidence + self.whole_say * inside.wholes @ self.whole + inside.cut[:, None] * self.when_cut
 
     def probabilities(self, inside: Insides) -> list[dict[str, float]]:
         return [dict(zip(self.answers, row, strict=True)) for row in self(inside).softmax(1).tolist()]
 
-    def fit(self, views: Sequence[View], family: Family, answer_of: Callable[[Label], str | None]) -> None:
-        """Starts afresh."""
+    def fit(self, views: Sequence[View], answer_of: Callable[[Label], str | None]) -> None:
+        """Starts afresh. It learns to ignore colour, and so carries over to new products, unless colour tells."""
+        views = [view for view in views if view.variation != "bold"]
+        natural = [view for view in views if view.variation != "recoloured"]
+        error = self._fit(views, answer_of)
+        if error > COLOUR_MAY_TELL and len(natural) < len(views):
+            other = Question(self.answers, self._family)
+            if other._fit(natural, answer_of) < error / 4:
+                self.load_state_dict(other.state_dict())
+
+    def _fit(self, views: Sequence[View], answer_of: Callable[[Label], str | None]) -> float:
+        """Gives the probability that is left for wrong answers in true colours, for the worst answer."""
         random = np.random.default_rng(0)
         samples = self._samples(views, answer_of, random)
-        self.load_state_dict(Question(self.answers).state_dict())
+        self.load_state_dict(Question(self.answers, self._family).state_dict())
         self.requires_grad_(False)
         self.offsets.fill_(-30)  # an answer with no example is never given
         self.offsets[[answer for *_, answer in samples]] = 0
         if len({answer for *_, answer in samples}) < 2:
-            return
+            return 0
         parts = []
         for at in sorted({at for at, *_ in samples}):
             boxes = np.array([views[at].boxes[box] for view, box, _ in samples if view == at])
-            inside = insides(views[at].maps, _jittered(boxes, random), family)
+            inside = insides(views[at].maps, _jittered(boxes, random), self._family)
             cut = torch.from_numpy(cut_off(boxes, size_of_maps(views[at].maps)))
             parts.append(inside._replace(cut=cut))
         inside = Insides(*map(torch.cat, zip(*parts, strict=True)))
@@ -105,20 +125,24 @@ class Question(nn.Module):
         for answer, count in frames.items():
             own, others = (
                 (inside.cells[random.permutation(np.flatnonzero(rows))[:limit]] - self.mean) @ self.whitening
-                for rows, limit in ((answers == answer, 32), (answers != answer, 64))
+                for rows, limit in ((answers == answer, 48), (answers != answer, 96))
             )
-            filters, offsets = _telling_cells(own, others)
+            filters, offsets, leanings = telling_cells(own, others, grid(self._family), count)
             used = torch.arange(FILTERS) % min(len(filters), 1 + count // FRAMES_PER_FILTER)
             self.filters[answer], self.offsets[answer] = filters[used], offsets[used]
-        self._descend(inside, answers, random)
+            self.leanings[answer] = leanings[used]
+        natural = torch.tensor([views[at].variation != "recoloured" for at, *_ in samples])
+        self._descend(inside, answers, natural, random)
+        right = self(inside).softmax(1)
+        return max(1 - float(right[natural & (answers == each), each].mean().nan_to_num()) for each in frames)
 
     def _samples(
         self, views: Sequence[View], answer_of: Callable[[Label], str | None], random: np.random.Generator
     ) -> list[tuple[int, int, int]]:
-        """View, box and answer, in order. Mirrored views are left out, since left and right may matter."""
+        """View, box and answer, in order."""
         found: dict[str | None, list[tuple[int, int, bool]]] = {}
         for at, view in enumerate(views):
-            for box, cut in enumerate(() if view.mirrored else cut_off(view.boxes, size_of_maps(view.maps))):
+            for box, cut in enumerate(cut_off(view.boxes, size_of_maps(view.maps))):
                 found.setdefault(answer_of(view.labels[box]), []).append((at, box, cut))
         found.pop(None, None)
         samples = []
@@ -130,8 +154,10 @@ class Question(nn.Module):
             samples += [(*boxes[at][:2], self.answers.index(str(answer))) for at in chosen]
         return sorted(samples)
 
-    def _descend(self, inside: Insides, answers: Tensor, random: np.random.Generator) -> None:
-        chances = answers.bincount()[answers].double().numpy() ** -0.5
+    def _descend(
+        self, inside: Insides, answers: Tensor, natural: Tensor, random: np.random.Generator
+    ) -> None:
+        chances = (answers.bincount()[answers].double() ** -0.5 * (1 + natural)).numpy()
         optimizer = torch.optim.Adam(self.requires_grad_().parameters(), fused=True)
         for step in range(FIT_STEPS):
             optimizer.param_groups[0]["lr"] = 0.03 * (1 - step / FIT_STEPS)
@@ -145,19 +171,3 @@ class Question(nn.Module):
 
 def _jittered(boxes: Floats, random: np.random.Generator) -> Floats:
     return boxes + np.tile(boxes[:, 2:], 2) * random.uniform(-JITTER, JITTER, boxes.shape)
-
-
-def _telling_cells(own: Tensor, others: Tensor) -> tuple[Tensor, Tensor]:
-    """Filters and their offsets, best first: cells that recur in `own` boxes and have no like in `others`.
-
-    Descent from nothing would as soon settle on the backdrop of a rare answer's few examples.
-    """
-    strangeness = torch.cdist(own[:8].flatten(0, 1), others[:24].flatten(0, 1)).amin(1)
-    strangest = strangeness.view(len(own[:8]), -1).topk(6).indices
-    candidates = functional.normalize(own[:8].take_along_dim(strangest[..., None], 1), dim=2)
-    ours, theirs = (torch.einsum("bcf,snf->bcsn", part, candidates).amax(1) for part in (own, others))
-    spread = ours.std(0, correction=0) + theirs.std(0, correction=0) + 0.1
-    merits, best = ((ours.mean(0) - theirs.mean(0)) / spread).max(1)
-    order = merits.argsort(descending=True)
-    middle = (ours.mean(0) + theirs.mean(0)) / 2
-    return candidates[order, best[order]] / 2, -middle[order, best[order]] / 2

@@ -11,21 +11,17 @@ from safetensors import SafetensorError
 from torch import nn
 
 from workers.detection.backbone import NAME, REVISION, Guesses, load_backbone, side_by_side
-from workers.detection.details import Question, insides
-from workers.detection.everyday import Everyday
-from workers.detection.features import Maps, Reduction, View, size_of_maps
-from workers.detection.locator import MIN_SCORE, Locator
-from workers.detection.novelty import Novelty, light_of
-from workers.detection.plan import Family, Plan
-from workers.detection.records import Box, Detection, Findings, Picture, UnusableDetector
+from workers.detection.describer import Describer
+from workers.detection.features import Maps, Reduction
+from workers.detection.locator import Locator
+from workers.detection.novelty import Novelty, colours_of, look_of
+from workers.detection.plan import Plan
+from workers.detection.records import Detection, Findings, Picture, UnusableDetector, as_box
 from workers.detection.signatures import concern
-from workers.detection.suppression import Candidates
 from workers.detection.views import cut_off, resized, size_of
 from workers.tracking.boxes import Floats, clipped
 
 FORMAT = 1
-MAX_DETECTIONS = 200  # of a family, in one picture
-USUAL_THRESHOLD = 0.45
 USUAL_DOUBT = 0.7
 
 
@@ -35,59 +31,6 @@ class _Header:
     backbone: str
     revision: str
     plan: Plan
-
-
-class Describer(nn.Module):
-    """What a detector knows of one family, besides where its objects are."""
-
-    def __init__(self, family: Family) -> None:
-        super().__init__()
-        self.family = family
-        self.everyday = Everyday(family)
-        self.threshold = nn.Buffer(torch.tensor(USUAL_THRESHOLD))
-        self.which = Question(list(family.classes))
-        self._asked = [
-            (name, attribute) for name, attributes in family.classes.items() for attribute in attributes
-        ]
-        self.questions = nn.ModuleList(Question(family.classes[name][each]) for name, each in self._asked)
-
-    def fit_details(self, views: Sequence[View]) -> None:
-        self.which.fit(
-            views, self.family, lambda label: label.name if label.name in self.family.classes else None
-        )
-        for (name, attribute), question in zip(self._asked, self.questions, strict=True):
-            question.fit(
-                views,
-                self.family,
-                lambda label, name=name, attribute=attribute: (
-                    label.attributes.get(attribute) if label.name == name else None
-                ),
-            )
-
-    def forward(self, maps: Maps, found: Candidates, guesses: Guesses | None) -> list[Detection]:
-        size = size_of_maps(maps)
-        found = Candidates(clipped(found.boxes, size), found.scores)
-        if guesses and self.everyday.asked:
-            found = self.everyday.joined(found, guesses, size)
-        boxes, scores = (part[found.scores > MIN_SCORE][:MAX_DETECTIONS] for part in found)
-        if not len(boxes):
-            return []
-        questions = [self.which, *self.questions]
-        open_questions = any(len(question.answers) > 1 for question in questions)
-        inside = insides(maps, boxes, self.family) if open_questions else None
-        answers = [
-            question.probabilities(inside) if inside else [{question.answers[0]: 1.0}] * len(boxes)
-            for question in questions
-        ]
-        detections = []
-        for box, score, classes, *values in zip(boxes, scores.tolist(), *answers, strict=True):
-            name = max(classes, key=classes.__getitem__)
-            attributes = {
-                each: told for (of, each), told in zip(self._asked, values, strict=True) if of == name
-            }
-            accepted = score >= float(self.threshold)
-            detections.append(Detection(as_box(box), name, score, accepted, classes, attributes))
-        return detections
 
 
 class Detector(nn.Module):
@@ -157,18 +100,13 @@ class Detector(nn.Module):
         maps, size = self.reduction(raw), size_of(working)
         detections = self.detections(maps, guesses)
         doubt, doubted = self.doubt(detections, size)
-        novelty, strange = self.novelty(maps, light_of(working))
+        novelty, strange = self.novelty(look_of(maps, colours_of(working)))
         scale = np.tile(size_of(picture) / size, 2)
         return Findings(
             scaled(detections, scale),
             unsure=concern(doubt / float(self.doubt_limit), as_box(doubted * scale), picture),
             novel=concern(novelty, as_box(clipped(strange, size) * scale), picture),
         )
-
-
-def as_box(values: Floats) -> Box:
-    x, y, width, height = values.tolist()
-    return x, y, width, height
 
 
 def scaled(detections: Sequence[Detection], scale: Floats) -> list[Detection]:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from workers.detection.backbone import CHANNELS, STRIDES, Guesses
 from workers.detection.records import Label
+from workers.detection.views import Variation
 from workers.tracking.boxes import Floats
 
 WIDTHS = (32, 64, 128, 192)
@@ -27,10 +28,10 @@ class View:
     labels: Sequence[Label]
     boxes: Floats
     families: np.ndarray  # of the labels
-    mirrored: bool
-    # Only the example's own picture has these, and its variations do not.
+    variation: Variation
+    # Only a plain view has these.
     guesses: Guesses | None
-    light: Tensor | None
+    colours: Tensor | None
 
 
 def size_of_maps(maps: Maps) -> Floats:

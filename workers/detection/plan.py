@@ -25,6 +25,12 @@ class Family:
     width: float  # of the median box, in working pixels
     height: float
 
+    @property
+    def has_choices(self) -> bool:
+        """Between classes, or between an attribute's values."""
+        values = [each for attributes in self.classes.values() for each in attributes.values()]
+        return any(len(answers) > 1 for answers in (self.classes, *values))
+
 
 @dataclass(frozen=True)
 class Plan:

@@ -16,6 +16,11 @@ Picture = NDArray[np.uint8]  # (height, width, 3) RGB
 Read = Callable[[Sequence[int]], Iterable[Picture]]
 
 
+def as_box(values: NDArray[np.float64]) -> Box:
+    x, y, width, height = values.tolist()
+    return x, y, width, height
+
+
 class UnusableExamples(ValueError):
     """Nothing can be learned from these frames. The message says why."""
 

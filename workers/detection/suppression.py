@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workers.tracking.boxes import Floats, Integers, overlap
+from workers.boxes import overlap
+from workers.tracking.boxes import Floats, Integers
 
 SAME_OBJECT = 0.5  # intersection over union
 

@@ -3,20 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+from typing import Literal
 
 import cv2
 import numpy as np
 
+from workers.boxes import overlap
 from workers.detection.records import Label, Picture
-from workers.tracking.boxes import Floats, clipped, overlap, touched_edges
+from workers.tracking.boxes import Floats, clipped, touched_edges
 
 MULTIPLE = 32  # the backbone's largest stride
-ZOOM = 1.4  # at most, either way
+ZOOM = 1.25  # at most, either way
+BOLD_ZOOM = 1.9
 STRETCH = 1.1
 BRIGHTNESS = 1.35
 TINT = 1.08
 MIN_SIDE = 1.5  # pixels of a box that stay in a view
 COPIES = 4  # of a small rare object, in each view
+
+# A bold view may be mirrored, or too small to show details. A recoloured one keeps only the shapes.
+Variation = Literal["plain", "gentle", "bold", "recoloured"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,6 @@ class Scene:
     picture: Picture
     labels: Sequence[Label]
     boxes: Floats  # (labels, 4) in this picture's pixels
-    mirrored: bool = False
 
     @classmethod
     def of(cls, picture: Picture, labels: Sequence[Label]) -> "Scene":
@@ -62,26 +67,30 @@ def resized(picture: Picture, pixels: int) -> Picture:
     return np.asarray(cv2.resize(picture, wanted.astype(int).tolist()), np.uint8)
 
 
-def varied(scene: Scene, random: np.random.Generator, *, mirrored: bool) -> Scene:
-    """Zoomed, shifted and lit a little differently. One of its objects, at least, stays in view."""
+def varied(scene: Scene, random: np.random.Generator, variation: Variation) -> Scene:
+    """Zoomed, shifted and lit differently. One of its objects, at least, stays in view."""
 
     def factor(limit: float, count: int = 1) -> np.ndarray:
         return limit ** random.uniform(-1, 1, count)
 
     size = size_of(scene.picture)
-    scale = factor(ZOOM) * factor(STRETCH, 2)
+    scale = factor(BOLD_ZOOM if variation == "bold" else ZOOM) * factor(STRETCH, 2)
     shift = (size - size * scale) * random.uniform(size=2) + random.uniform(-4, 4, 2)
     if len(scene.boxes):
         x, y, width, height = random.choice(scene.boxes) * np.tile(scale, 2)
         shift = shift.clip([-x, -y], size - [x + width, y + height])
     lit = cv2.transform(scene.picture, np.diag(factor(BRIGHTNESS) * factor(TINT, 3)))
+    if variation == "recoloured":
+        inverted = random.random(3) < 0.4
+        mixing = random.permutation(np.eye(3)) * np.where(inverted, -1, 1)[:, None]
+        lit = cv2.transform(lit, np.c_[mixing, 255 * inverted])
     warp = np.c_[np.diag(scale), shift + (scale - 1) / 2]
     picture = cv2.warpAffine(lit, warp, size.astype(int).tolist(), borderValue=cv2.mean(lit))
     boxes = clipped(scene.boxes * np.tile(scale, 2) + np.r_[shift, 0, 0], size)
-    if mirrored:
+    if variation == "bold" and random.random() < 2 / 3:
         picture, boxes[:, 0] = cv2.flip(picture, 1), size[0] - boxes[:, 0] - boxes[:, 2]
     kept = boxes[:, 2:].min(axis=1) >= MIN_SIDE
-    return Scene(np.asarray(picture, np.uint8), list(compress(scene.labels, kept)), boxes[kept], mirrored)
+    return Scene(np.asarray(picture, np.uint8), list(compress(scene.labels, kept)), boxes[kept])
 
 
 def with_copies(scene: Scene, originals: Sequence[int], random: np.random.Generator) -> Scene:

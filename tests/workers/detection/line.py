@@ -1,11 +1,20 @@
 """Labelled frames of the generated bottling line."""
 
+import cv2
 import numpy as np
 
 from workers.detection import Example, Label
 from workers.video.demo.line import FPS
 
 MIN_VISIBLE = 0.25  # of a bottle's width, for a person to draw it
+
+
+def as_jpeg(picture):
+    """As a camera would send it."""
+    _, encoded = cv2.imencode(
+        ".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 85]
+    )
+    return cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB)
 
 
 def sides(corners):
