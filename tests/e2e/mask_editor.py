@@ -6,6 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.e2e.editor import Editor
+from tests.e2e.person import PROCESSING_MS
 from tests.labeling.masks.steps import pixels_of
 
 # Asks the browser which pixels' centres lie in the outline that it draws.
@@ -18,6 +19,18 @@ class MaskEditor(Editor):
         super().__init__(person, width)
         self.account = account
         self.region = self.page.get_by_role("img", name=re.compile("^Region "))
+
+    def is_prepared(self):
+        """The first picture also waits for the model to load."""
+        self.person.sees("All saved · Ready", timeout=PROCESSING_MS)
+
+    def shows_region(self):
+        """A mask may be worth no more work, which the person overrules. Gives the region's window."""
+        self.settles()
+        if not self.region.count():
+            self.person.sees("More work no longer pays")
+            self.person.press("Enter")
+        return self.window()
 
     def window(self):
         return [int(each) for each in self.region.get_attribute("aria-label").split()[1:]]

@@ -35,6 +35,7 @@ def test_a_tracks_mask_is_carried_to_its_next_sampled_frame_beside_others(open_e
     editor = open_editor(10)
     person = editor.person
     person.sees("no mask yet")
+    editor.is_prepared()
     person.press("]", "Enter")
     person.sees(re.compile(r"Bottle mask \d"))
     assert overlap(editor.pixels(10), filled(rightward(10))) > 0.85

@@ -25,15 +25,12 @@ def test_a_photo_becomes_a_refined_reviewed_and_exported_mask(owner, newcomer, t
     owner.fill(Name="Cogwheel")
     owner.button("Create class").click()
     owner.sees("partly out of frame")
+    editor.is_prepared()
     editor.draw(box_around(truth))
     assert overlap(editor.pixels(), truth) > 0.9
     expect(owner.page.get_by_role("img", name="Uncertainty")).to_be_visible()
 
-    # A first guess this good may be worth no more work, which the person overrules.
-    if not editor.region.count():
-        owner.sees("More work no longer pays")
-        owner.press("Enter")
-    first = editor.window()
+    first = editor.shows_region()
     expect(owner.page.get_by_role("img", name="Overview")).to_be_visible()
     owner.press("Enter")
     editor.settles()
