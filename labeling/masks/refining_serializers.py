@@ -36,8 +36,8 @@ class PointField(serializers.ListField):
 class WindowField(serializers.ListField):
     child = serializers.IntegerField(min_value=0, max_value=MAX_COORDINATE)
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(min_length=4, max_length=4, **{"help_text": "x, y, width, height."} | options)
+    def __init__(self, help_text: str = "x, y, width, height.", **options: Any) -> None:
+        super().__init__(min_length=4, max_length=4, help_text=help_text, **options)
 
 
 @extend_schema_field(serializers.ListField(child=PointField(), min_length=1, max_length=MAX_POINTS))

@@ -21,4 +21,5 @@ class MaskState:
 
     @classmethod
     def from_content(cls, content: dict[str, Any]) -> Self:
-        return cls(**content | {"rle": Rle.from_coco(content["rle"])})
+        members: dict[str, Any] = content | {"rle": Rle.from_coco(content["rle"])}
+        return cls(**members)

@@ -1,5 +1,6 @@
 import type { ObjectClass } from "../api/types";
 import { ARROWS, cycle } from "../editor/useTools";
+import type { Point } from "../editor/useZoom";
 import { useKeys, type Binding } from "../keys/useKeys";
 import { useRights } from "../session/session";
 import type { MaskTools, Tool } from "./useMaskTools";
@@ -14,7 +15,8 @@ export const TOOLS: { tool: Tool; key: string; label: string; does: string }[] =
 ];
 
 const BRUSH_STEP = 1.3;
-const NUDGE_PX = 0.5;
+/** On the screen. */
+const NUDGE_PX = 3;
 
 export function useMaskKeys(tools: MaskTools, classes: ObjectClass[]): void {
   const { write } = useRights();
@@ -71,7 +73,7 @@ export function useMaskKeys(tools: MaskTools, classes: ObjectClass[]): void {
     {
       keys: Object.keys(ARROWS),
       does: "Move the point",
-      run: (key) => region?.nudge([ARROWS[key]![0] * NUDGE_PX, ARROWS[key]![1] * NUDGE_PX]),
+      run: (key) => region?.nudge(ARROWS[key]!.map((by) => (by * NUDGE_PX) / view.scale) as Point),
       repeats: true,
     },
     { keys: ["W"], does: "Draw the outline anew; again, one more", run: () => region?.redraw() },

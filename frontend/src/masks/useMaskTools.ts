@@ -21,7 +21,8 @@ export type MaskTools = ReturnType<typeof useMaskTools>;
 
 /** The server's limits. */
 const [MOST_POINTS, MOST_RADIUS] = [2000, 500];
-const SMALLEST_WINDOW = 50;
+/** A region that the person picks: its least side, and its share of what is in view. */
+const [SMALLEST_WINDOW, WINDOW_SHARE] = [50, 0.15];
 
 export const boxOf = (trail: Point[]): Box =>
   dragged([...trail[0]!, 0, 0], "se", trail.at(-1)![0] - trail[0]![0], trail.at(-1)![1] - trail[0]![1]);
@@ -86,7 +87,8 @@ export function useMaskTools(stepping: Stepping, classes: ObjectClass[], onNoCla
   const onPicture = (point: Point) => distance(point, clamped(point, picture)) === 0;
 
   function lookAt(point: Point) {
-    const side = Math.max(step?.region?.window[2] ?? 0, SMALLEST_WINDOW);
+    const share = Math.round(Math.min(view.seen[2], view.seen[3]) * WINDOW_SHARE);
+    const side = Math.max(share, SMALLEST_WINDOW);
     const [x, y] = point.map((value) => Math.round(value - side / 2)) as Point;
     edits.look(mask!, clipped([x, y, side, side], video.width!, video.height!)!);
   }
