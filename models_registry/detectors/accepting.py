@@ -45,11 +45,14 @@ def _state(scan: Scan, found: FoundTrack) -> State | None:
     free_before, free_after = np.r_[False, free[:-1]], np.r_[free[1:], False]
     seen = np.isin(frames, rows[:: 1 + 2 * len(rows) // MAX_KEYFRAMES, 0])
     keyed = np.where(free, seen | ~free_before | ~free_after, free_before)
+    values = accepted(found.object_class, found.attributes)
+    changing = [each["name"] for each in found.object_class.attributes if each["per_frame"]]
+    on_frames = {name: values.pop(name) for name in changing if name in values}
     keyframes = tuple(
-        Keyframe(int(frames[n]), tuple(boxes[n].tolist()), outside=bool(taken[n]), drawn=False)
+        Keyframe(int(frames[n]), tuple(boxes[n].tolist()), bool(taken[n]), drawn=False, attributes=on_frames)
         for n in np.flatnonzero(keyed)
     )
-    return State(found.object_class_id, keyframes, accepted(found.object_class, found.attributes))
+    return State(found.object_class_id, keyframes, values)
 
 
 def _dealt_with(scan: Scan, frames: NDArray[np.int64], boxes: Floats) -> NDArray[np.bool_]:

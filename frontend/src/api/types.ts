@@ -15,6 +15,14 @@ export type Answer = NonNullable<Label["answer"]>;
 export type Verdict = Schemas["SignOff"]["verdict"];
 export type FeedName = NonNullable<Schemas["AskFeedRequest"]["feed"]>;
 export type Version = Schemas["Version"];
+export type DetectorVersion = Schemas["DetectorVersion"];
+/** What a classifier's and a detector's have in common. */
+export type AnyVersion = Omit<Pick<Version, keyof Version & keyof DetectorVersion>, "quality">;
+export type Detector = Schemas["Detector"];
+export type Mistake = Schemas["Mistake"];
+export type Suggestion = Schemas["Suggestion"];
+export type Scan = Schemas["Scan"];
+export type FoundTrack = Schemas["FoundTrack"];
 export type NewToken = Schemas["TokenRequest"];
 export type ProjectChange = Schemas["PatchedProjectRequest"];
 export type Job = Schemas["Job"];

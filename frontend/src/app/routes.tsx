@@ -9,6 +9,10 @@ import { QueueStep } from "../cameras/QueueStep";
 import { ConceptsPage } from "../concepts/ConceptsPage";
 import { Workspace } from "../concepts/Workspace";
 import { DeployStep } from "../deploy/DeployStep";
+import { CountStep } from "../detector/CountStep";
+import { DetectorStep } from "../detector/DetectorStep";
+import { ReportPage } from "../detector/ReportPage";
+import { ScanPage } from "../detector/ScanPage";
 import { EditorPage } from "../editor/EditorPage";
 import { ExchangePage } from "../exchange/ExchangePage";
 import { ClassesStep } from "../frames/ClassesStep";
@@ -67,6 +71,10 @@ const frames = [
   { path: "mask-editor/:video", Component: MaskEditorPage },
   { path: "masks", Component: MasksStep },
   { path: "review", Component: TrackReviewStep },
+  { path: "detector", Component: DetectorStep },
+  { path: "detector/:version", Component: ReportPage },
+  { path: "count", Component: CountStep },
+  { path: "count/:scan", Component: ScanPage },
   { path: "classes", Component: ClassesStep },
   { path: "guidelines", Component: GuidelinesStep },
 ];

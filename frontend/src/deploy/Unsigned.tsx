@@ -15,10 +15,12 @@ export interface Blockage {
 /** Why training was refused, and each way forward. */
 export function Unsigned({
   blockage,
+  noun,
   verb,
   train,
 }: {
   blockage: Blockage;
+  noun: "label" | "frame";
   verb: "Deploy" | "Train";
   train: (signedOnly: boolean) => void;
 }) {
@@ -32,11 +34,11 @@ export function Unsigned({
       variant="default"
       bg="var(--canvas)"
       icon={<IconSignature size={18} />}
-      title={`${count(blockage.unsigned, "label")} not signed off`}
+      title={`${count(blockage.unsigned, noun)} not signed off`}
     >
       <Stack gap="xs">
         <Text size="sm">
-          A reviewer or an owner other than the author approves labels in Review.
+          A reviewer or an owner other than the author approves {noun}s in Review.
           {!own && " An owner can also invite a reviewer, or make the project solo."}
         </Text>
         <Group gap="xs">
@@ -45,8 +47,12 @@ export function Unsigned({
               Invite a reviewer
             </Button>
           )}
-          <Button {...plain} component={Link} to="../review?status=unsigned">
-            See the unsigned labels
+          <Button
+            {...plain}
+            component={Link}
+            to={`../review?${noun === "label" ? "status=unsigned" : "kind=frames"}`}
+          >
+            See the unsigned {noun}s
           </Button>
           {blockage.signed > 0 && (
             <Button {...plain} onClick={() => train(true)}>

@@ -1,4 +1,4 @@
-import type { PointerEvent } from "react";
+import type { PointerEvent, ReactNode } from "react";
 
 import type { Box } from "../tracks/keyframes";
 import type { ShownTrack } from "../tracks/useScene";
@@ -32,6 +32,14 @@ export function Outline({ box: [x, y, width, height], origin }: { box: Box; orig
   );
 }
 
+export function Caption({ box: [x, y, , height], children }: { box: Box; children: ReactNode }) {
+  return (
+    <text className={classes.label} x={x} y={y < 20 ? y + height + 15 : y - 7} aria-hidden>
+      {children}
+    </text>
+  );
+}
+
 interface Props {
   track: ShownTrack;
   /** On the stage, in its pixels. */
@@ -59,10 +67,10 @@ export function BoxShape({ track, box, selected, editable, onGrab }: Props) {
         cursor={editable ? "move" : "pointer"}
         onPointerDown={(event) => onGrab(event, WHOLE)}
       />
-      <text className={classes.label} x={x} y={y < 20 ? y + height + 15 : y - 7} aria-hidden>
+      <Caption box={box}>
         {track.name}
         {selected && ` · ${facts}`}
-      </text>
+      </Caption>
       {selected &&
         editable &&
         HANDLES.map((edges) => (

@@ -3,6 +3,8 @@ import { useDisclosure, useDocumentTitle } from "@mantine/hooks";
 import { Link, useSearchParams } from "react-router";
 
 import type { ObjectClass, Video } from "../api/types";
+import { SuggestedBoxes, SuggestionList } from "../detector/Suggestions";
+import { useSuggestions } from "../detector/useSuggestions";
 import { ClassForm } from "../frames/ClassForm";
 import { editorLink, useDecide } from "../frames/samples";
 import { GuidelinesPanel } from "../guidelines/GuidelinesPanel";
@@ -33,6 +35,7 @@ function Editor({ video, classes }: { video: Video; classes: ObjectClass[] }) {
   const stepping = useStepping(video, editorLink);
   const { viewer, step, own } = stepping;
   const tools = useTools(viewer, classes, params.get("track") ?? "", askForClass);
+  const suggestions = useSuggestions(viewer, tools, classes);
   const { frame, scene } = viewer;
   const { selected, actions, tool, key } = tools;
 
@@ -59,6 +62,7 @@ function Editor({ video, classes }: { video: Video; classes: ObjectClass[] }) {
           )}
         </div>
         <Standing signOff={scene.mark?.sign_off} />
+        <SuggestionList suggestions={suggestions} />
         <Divider />
         {selected && actions ? (
           <TrackPanel track={selected} {...{ actions, tools, classes, viewer }} />
@@ -81,6 +85,7 @@ function Editor({ video, classes }: { video: Video; classes: ObjectClass[] }) {
           viewer={viewer}
           selected={key}
           notice={tools.notice}
+          beneath={(onStage) => <SuggestedBoxes {...{ suggestions, onStage }} />}
           onSelect={tools.select}
           onDraw={tool?.kind === "draw" ? tools.draw : undefined}
           onMove={

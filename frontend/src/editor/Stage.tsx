@@ -21,6 +21,8 @@ interface Props {
   onDraw?: (box: Box) => void;
   onMove?: (track: ShownTrack, box: Box) => void;
   notice?: ReactNode;
+  /** Shapes to show beneath the tracks. */
+  beneath?: (onStage: (box: Box) => Box) => ReactNode;
 }
 
 interface Gesture {
@@ -58,7 +60,7 @@ export function PictureCanvas({
 }
 
 /** A frame with its boxes. A box is drawn by a drag or by two clicks; a drag elsewhere pans. */
-export function Stage({ viewer, selected, onSelect, onDraw, onMove, notice }: Props) {
+export function Stage({ viewer, selected, onSelect, onDraw, onMove, notice, beneath }: Props) {
   const { video, scene, failed } = viewer;
   const area = ({ placed, key }: ShownTrack) => (key === selected ? 0 : placed!.box[2] * placed!.box[3]);
   // Small boxes lie on top, where they can be reached.
@@ -130,6 +132,7 @@ export function Stage({ viewer, selected, onSelect, onDraw, onMove, notice }: Pr
           <path d="M1 0V8" stroke="#fff8" />
           <path d="M2 0V8" stroke="#0008" />
         </pattern>
+        {scene.picture && beneath?.(view.onStage)}
         {scene.picture &&
           shown.map((track) => (
             <BoxShape

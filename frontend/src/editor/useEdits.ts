@@ -114,6 +114,7 @@ export function useEdits({ video: { id: video }, scene, seek }: Viewer) {
 
   return {
     save: (key: string, state: State | null, tag?: string) => act({ tracks: { [key]: { state } }, tag }),
+    saveAll: (tracks: Step["tracks"]) => act({ tracks }),
     mark: (to: Statement | null) => act({ tracks: {}, mark: { from: scene.statement, to } }),
     operate: (asked: Operation, onSuccess?: () => void) => free && operation.mutate(asked, { onSuccess }),
     undo: () => travel(true),

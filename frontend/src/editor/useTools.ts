@@ -142,7 +142,7 @@ export function useTools(viewer: Viewer, classes: ObjectClass[], first: string, 
   useKeys("Editing", write ? drawing : []);
 
   return {
-    ...{ edits, tool, key, selected, actions, drawnClass, setClassId },
+    ...{ edits, tool, key, selected, actions, drawnClass, setClassId, setKey },
     ...{ select, startDrawing, draw, pair, mark, toLeastTrusted },
     notice: tool && noticeOf(tool, scene.frame, drawnClass),
   };

@@ -51,6 +51,8 @@ export function FramesLayout() {
         {video && <Tab to={`mask-editor/${video}${search}`}>Mask editor</Tab>}
         <Tab to="masks">Masks</Tab>
         <Tab to="review">Review</Tab>
+        <Tab to="detector">Detector</Tab>
+        <Tab to="count">Count</Tab>
         <Tab to="classes">Classes</Tab>
         <Tab to="guidelines">Guidelines</Tab>
         {KINDS.map((each) => (

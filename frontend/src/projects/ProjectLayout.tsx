@@ -10,7 +10,7 @@ import { ProjectContext, projectQuery, useProject } from "./project";
 const BUSY_POLL_MS = 1500;
 const IDLE_POLL_MS = 15_000;
 /** The first words of the keys of queries whose replies workers change. */
-const WORKED_ON = ["jobs", "videos", "video", "versions"];
+const WORKED_ON = ["jobs", "videos", "video", "versions", "scans"];
 
 export function ProjectLayout() {
   const id = useIdParam("project");

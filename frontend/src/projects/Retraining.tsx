@@ -11,7 +11,7 @@ export function Retraining() {
   return (
     <Section
       title="Automatic versions"
-      about="Once a deployed concept has this many new or changed signed-off labels, a version trains by itself. It goes live if it is no worse than the live one."
+      about="Once a deployed concept has this many new or changed signed-off labels, or the detector this many frames, a version trains by itself. It goes live if it is no worse than the live one."
     >
       <Form
         submit="Save"
@@ -25,7 +25,7 @@ export function Retraining() {
         <NumberInput
           name="labels"
           label="Retrain after"
-          description="Labels. 0 turns it off."
+          description="Labels or frames. 0 turns it off."
           defaultValue={retrain_after}
           allowNegative={false}
           allowDecimal={false}

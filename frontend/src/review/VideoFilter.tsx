@@ -10,9 +10,11 @@ import { videoQuery } from "../videos/video";
 export function VideoFilter({
   value,
   onChange,
+  placeholder = "In any video",
 }: {
   value: number | undefined;
   onChange: (id: string) => void;
+  placeholder?: string;
 }) {
   const { id } = useProject();
   const [typed, setTyped] = useState("");
@@ -35,7 +37,7 @@ export function VideoFilter({
       size="xs"
       w={160}
       aria-label="Video"
-      placeholder="In any video"
+      placeholder={placeholder}
       nothingFoundMessage="No such video"
       searchable
       clearable

@@ -10,6 +10,8 @@ import { showSaved, statementsIn } from "./window";
 export interface Version {
   state: State | null;
   restore?: number;
+  /** The tool that made it, if not the editor. */
+  source?: string;
 }
 
 interface Entry<T> extends Refusable {
@@ -29,6 +31,7 @@ const BATCH = 100;
 const SOURCE = "editor";
 
 const isTrack = (edit: Edit) => "key" in edit;
+const sourceOf = ({ sent, wanted }: TrackEdit) => (sent ?? wanted).source ?? SOURCE;
 
 function changeOf({ key, revision, sent }: TrackEdit) {
   const { state, restore } = sent!;
@@ -98,7 +101,9 @@ export class EditOutbox extends DurableOutbox<Edit> {
   protected nextBatch(due: Edit[]): Edit[] {
     const tracks = due.filter(isTrack);
     return tracks.length
-      ? tracks.filter(({ video }) => video === tracks[0]!.video).slice(0, BATCH)
+      ? tracks
+          .filter((edit) => edit.video === tracks[0]!.video && sourceOf(edit) === sourceOf(tracks[0]!))
+          .slice(0, BATCH)
       : due.filter(({ video }) => !this.tracksOf(video).length).slice(0, 1);
   }
 
@@ -118,7 +123,7 @@ export class EditOutbox extends DurableOutbox<Edit> {
   private async postTracks(video: number, batch: TrackEdit[]): Promise<void> {
     const revisionOf = (edit: TrackEdit) => this.lastReply(video, edit.key)?.revision ?? null;
     try {
-      const request = { ...byId(video), body: { source: SOURCE, changes: batch.map(changeOf) } };
+      const request = { ...byId(video), body: { source: sourceOf(batch[0]!), changes: batch.map(changeOf) } };
       const reply = await body(api.POST("/api/v1/videos/{id}/tracks/", { ...request, signal: patience() }));
       await this.received(video, reply.results);
       for (const edit of batch) this.settle(edit, revisionOf(edit));

@@ -12,50 +12,29 @@ import { ActionButton } from "../ui/ActionButton";
 import { useIdParam } from "../ui/address";
 import { count } from "../ui/format";
 import { Page } from "../ui/Page";
-import { Section } from "../ui/Section";
 import { Loaded } from "../ui/states";
 import { Comparison } from "./Comparison";
 import { VersionRecord } from "./VersionRecord";
-import { originOf, useVersions } from "./versions";
-import { VersionStatus } from "./VersionTable";
+import { useVersions } from "./versions";
+import { VersionSection } from "./VersionSection";
 
 function Details({ version }: { version: Version }) {
   const { write } = useRights();
   const at = byId(version.id);
-  const deploy = useMutation({
-    mutationFn: () => api.POST("/api/v1/versions/{id}/deploy/", at),
-    meta: { changes: ["versions", "project"] },
-  });
   const reproduce = useMutation({ mutationFn: () => body(api.POST("/api/v1/versions/{id}/reproduce/", at)) });
   const again = reproduce.data;
   const ready = version.status === "ready";
-  const plain = { size: "xs", variant: "default" };
   return (
-    <Section
-      title={`Version ${version.number}`}
-      badge={<VersionStatus version={version} />}
-      about={`Made ${originOf(version)}`}
-      action={
-        ready && (
-          <>
-            <Button {...plain} component="a" href={`/api/v1/versions/${version.id}/download/`} download>
-              Download
-            </Button>
-            {write && <ActionButton mutation={reproduce}>Reproduce</ActionButton>}
-            <Button {...plain} component={Link} to={`../audit?version=${version.number}`}>
-              Audit
-            </Button>
-            {write && !version.live && (
-              <ActionButton
-                mutation={deploy}
-                variant="filled"
-                loading={deploy.isPending || version.going_live}
-              >
-                Deploy this version
-              </ActionButton>
-            )}
-          </>
-        )
+    <VersionSection
+      version={version}
+      among="versions"
+      actions={
+        <>
+          {write && <ActionButton mutation={reproduce}>Reproduce</ActionButton>}
+          <Button size="xs" variant="default" component={Link} to={`../audit?version=${version.number}`}>
+            Audit
+          </Button>
+        </>
       }
     >
       {again && (
@@ -67,7 +46,7 @@ function Details({ version }: { version: Version }) {
         </Text>
       )}
       {ready && <VersionRecord version={version} />}
-    </Section>
+    </VersionSection>
   );
 }
 

@@ -1,13 +1,13 @@
 import { Anchor, Badge, Table } from "@mantine/core";
+import type { ReactNode } from "react";
 import { Link } from "react-router";
 
-import type { Version } from "../api/types";
-import { estimate } from "../ui/format";
+import type { AnyVersion } from "../api/types";
 import { Headings } from "../ui/Headings";
 import { Fault } from "../ui/states";
-import { averagePrecision, labelsOf, originOf } from "./versions";
+import { originOf } from "./versions";
 
-export function VersionStatus({ version }: { version: Version }) {
+export function VersionStatus({ version }: { version: AnyVersion }) {
   if (version.live) return <Badge color="teal">Live</Badge>;
   if (version.status === "training") return <Badge>Training</Badge>;
   if (version.going_live) return <Badge>Scoring</Badge>;
@@ -15,11 +15,20 @@ export function VersionStatus({ version }: { version: Version }) {
   return <Fault>Failed: {version.error}</Fault>;
 }
 
-export function VersionTable({ versions }: { versions: Version[] }) {
+/** By heading, what is particular to a kind of model. */
+export type Columns<V> = Record<string, (version: V) => ReactNode>;
+
+export function VersionTable<V extends AnyVersion>({
+  versions,
+  columns,
+}: {
+  versions: V[];
+  columns: Columns<V>;
+}) {
   return (
     <Table.ScrollContainer minWidth={640} maxHeight={220} type="native">
       <Table aria-label="Versions" stickyHeader>
-        <Headings names={["Version", "Status", "Labels", "Quality", "Threshold", "Made"]} />
+        <Headings names={["Version", "Status", ...Object.keys(columns), "Made"]} />
         <Table.Tbody>
           {versions.map((version) => (
             <Table.Tr key={version.id}>
@@ -31,12 +40,9 @@ export function VersionTable({ versions }: { versions: Version[] }) {
               <Table.Td>
                 <VersionStatus version={version} />
               </Table.Td>
-              <Table.Td>{labelsOf(version)}</Table.Td>
-              <Table.Td>{version.status === "ready" && estimate(averagePrecision(version))}</Table.Td>
-              <Table.Td>
-                {version.threshold?.toFixed(2)}
-                {version.calibrated && ", calibrated"}
-              </Table.Td>
+              {Object.entries(columns).map(([name, cell]) => (
+                <Table.Td key={name}>{cell(version)}</Table.Td>
+              ))}
               <Table.Td c="dimmed">{originOf(version)}</Table.Td>
             </Table.Tr>
           ))}

@@ -2,14 +2,18 @@ import { useQuery } from "@tanstack/react-query";
 
 import { api } from "../api/client";
 import { allRows } from "../api/paging";
-import type { Interval, Version } from "../api/types";
+import type { AnyVersion, Interval, Version } from "../api/types";
 import { moment, nameOf } from "../ui/format";
 
 const BUSY_POLL_MS = 1000;
 /** An automatic version, or a colleague, can change what is live at any time. */
 const IDLE_POLL_MS = 15_000;
 
-const isUnderWay = (version: Version) => version.status === "training" || version.going_live;
+export function pollAfter(versions: AnyVersion[] | undefined): number {
+  return versions?.some((each) => each.status === "training" || each.going_live)
+    ? BUSY_POLL_MS
+    : IDLE_POLL_MS;
+}
 
 /** Newest first. */
 export function useVersions(id: number) {
@@ -17,7 +21,7 @@ export function useVersions(id: number) {
     queryKey: ["versions", id],
     queryFn: () =>
       allRows((query) => api.GET("/api/v1/concepts/{id}/versions/", { params: { path: { id }, query } })),
-    refetchInterval: ({ state }) => (state.data?.some(isUnderWay) ? BUSY_POLL_MS : IDLE_POLL_MS),
+    refetchInterval: ({ state }) => pollAfter(state.data),
   });
 }
 
@@ -25,7 +29,7 @@ export function labelsOf({ positives, negatives, solo }: Version): string {
   return `${positives} yes, ${negatives} no, ${solo ? "solo" : "signed off"}`;
 }
 
-export function originOf({ created_at, created_by }: Version): string {
+export function originOf({ created_at, created_by }: AnyVersion): string {
   return `${moment(created_at)}${created_by ? ` by ${nameOf(created_by)}` : ", automatically"}`;
 }
 
