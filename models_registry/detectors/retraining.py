@@ -46,7 +46,7 @@ class Detector:
         assert candidate.quality
         found = candidate.quality["comparison"]
         if found is None or found["against"] != live.number:
-            return f"It was not compared with version {live.number}."
+            return f"It could not be compared with version {live.number}."
         return found["reason"] if found["verdict"] == "worse" else ""
 
 

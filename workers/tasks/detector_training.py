@@ -1,6 +1,7 @@
 """Training a version of a project's detector, and writing its report."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import groupby
 from typing import Any
@@ -17,6 +18,8 @@ from workers.tasks.runner import job
 from workers.video.display import Picture
 
 MAX_MISTAKES = 120
+# In place of a video's id.
+DATED_STILLS, UNDATED_STILLS = -1, -2
 # Of the progress; comparing with the live version takes the rest.
 TRAINING_SHARE = 0.9
 
@@ -57,11 +60,13 @@ class Lessons:
             for (video, frame), labels in zip(self.places, self._labels, strict=True)
         ]
 
-    def _moment(self, video: Video, frame: int) -> tuple[int | str, float]:
-        # Stills taken moments apart are alike, so they too are held out by stretches of time.
-        if video.still:
-            return "stills", (video.recorded_at or video.created_at).timestamp()
-        return video.pk, frames.index_of(video).seconds(frame)
+    def _moment(self, video: Video, frame: int) -> tuple[int, float]:
+        if not video.still:
+            return video.pk, frames.index_of(video).seconds(frame)
+        # Stills taken moments apart are alike, so they too are held out by stretches: of time, or else of upload.
+        if video.recorded_at:
+            return DATED_STILLS, video.recorded_at.timestamp()
+        return UNDATED_STILLS, 60.0 * video.pk
 
     def read(self, indices: Sequence[int]) -> Iterator[Picture]:
         for video, places in groupby((self.places[n] for n in indices), lambda place: place[0]):
@@ -121,8 +126,10 @@ def train_detector(claim: Claim, version: int) -> None:
     if live:
         seen = {index for index, place in enumerate(lessons.places) if place in known}
         titles = {str(each["id"]): each["name"] for v in (live, new) for each in v.settings["classes"]}
-        found = compare(detector_of(live), trained, examples, lessons.read, seen, titles=titles)
-        comparison = {"against": live.number, "verdict": found.verdict, "reason": found.reason}
+        # A live version that cannot be loaded any more must not keep its successor from being made.
+        with suppress(JobFailed):
+            found = compare(detector_of(live), trained, examples, lessons.read, seen, titles=titles)
+            comparison = {"against": live.number, "verdict": found.verdict, "reason": found.reason}
     detector = trained.detector
     storage.put(new.weights_key, detector.save())
     with claim.finishing():
