@@ -5,15 +5,15 @@ from playwright.sync_api import expect
 from tests.e2e.editor import Editor
 from tests.models_registry.detectors.plant import LINE, TAUGHT, Plant, on, whole_bottles
 
-FRAME = 160
+MISLABELLED, FRAME = 148, 215
 
 
 def test_a_person_trains_a_detector_reads_its_report_and_accepts_its_suggestions(newcomer, team):
     plant = Plant(team)
-    plant.sign(plant.label(TAUGHT[:7]))
-    # Its bottles have no boxes, so the report has something to show.
-    plant.sign(plant.label([TAUGHT[4] + 3], boxes=False))
-    plant.label([5])
+    plant.sign(plant.label([5, *TAUGHT[:6]]))
+    # Wrongly called empty, and in the stretch that is held out, so that the report has something to show.
+    plant.sign(plant.label([MISLABELLED], boxes=False))
+    plant.label([280])
     person = newcomer().visit(f"/{plant.path}frames", team.annotator)
     page, editor = person.page, Editor(person, LINE.width)
     person.open_step("Detector")
@@ -24,8 +24,8 @@ def test_a_person_trains_a_detector_reads_its_report_and_accepts_its_suggestions
     person.sees("Version 1 is live", timeout=300_000)
 
     expect(page.get_by_role("table", name="Quality").get_by_role("row")).to_have_count(4)
-    page.get_by_role("link", name=f"Not labelled: open frame {TAUGHT[4] + 3} of").first.click()
-    editor.shows(TAUGHT[4] + 3)
+    page.get_by_role("link", name=f"Not labelled: open frame {MISLABELLED} of").first.click()
+    editor.shows(MISLABELLED)
     suggested = page.get_by_role("img", name="Suggested: Bottle")
     expect(suggested).to_have_count(0)
 

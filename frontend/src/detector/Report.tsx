@@ -34,7 +34,8 @@ export function Report({ version }: { version: DetectorVersion }) {
       </Table>
       <Hint>
         Measured on {count(held_out_frames, "frame")} from stretches of time that it had not yet learned from.
-        A box is right if it overlaps its label by half. It then went on to learn from those too. Made from {framesOf(version)}, on {version.backbone}.
+        A box is right if it overlaps its label by half. It then went on to learn from those too. Made from{" "}
+        {framesOf(version)}, on {version.backbone}.
       </Hint>
       {held_out_frames > 0 && <Mistakes version={version} />}
     </>
