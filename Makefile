@@ -8,7 +8,7 @@ NODE := "$(BIN)/python" "$(CURDIR)/infra/tools.py" node
 # Every service and every `va` command would compile the project afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test pytest chromium lint constraints
+.PHONY: run test pytest chromium lint constraints check-install
 
 run: .venv/installed $(WEB_APP)
 	@exec "$(BIN)/va" up $(if $(VIDEOS),"$(patsubst ~/%,$(HOME)/%,$(VIDEOS))",--demo) $(if $(PORT),--port $(PORT))
@@ -31,6 +31,10 @@ lint: .venv/installed-dev frontend/node_modules/.package-lock.json
 	"$(BIN)/mypy"
 	"$(BIN)/python" manage.py spectacular --validate --fail-on-warn --format openapi-json --file frontend/openapi.json
 	cd frontend && $(NODE) npm run --silent types && $(NODE) npm run --silent check
+
+# Installs a wheel and this commit's git URL into a new environment, and runs each. It takes minutes.
+check-install: .venv/installed-dev
+	"$(BIN)/python" -m tests.infra.installing
 
 # Records the versions now installed as the ones that the other targets install.
 constraints: .venv/installed-dev

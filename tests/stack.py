@@ -20,6 +20,8 @@ INHERITED = {
 
 
 class Stack:
+    program = [VA]
+
     def __init__(self, home, **settings):
         self.home = Path(home)
         self.env = INHERITED | {"VA_HOME": str(home), **settings}
@@ -27,7 +29,7 @@ class Stack:
 
     def start(self, *options):
         with self.output.open("w") as output:
-            command = [VA, "up", *map(str, options)]
+            command = [*self.program, "up", *map(str, options)]
             self.process = subprocess.Popen(command, env=self.env, stdout=output, stderr=output)
         while "is running at" not in self.output.read_text():
             try:
@@ -48,7 +50,7 @@ class Stack:
     def va(self, *arguments, token=None):
         """Run a client command, as the first owner unless a token is given."""
         env = self.env | ({"VA_TOKEN": token} if token else {})
-        return subprocess.run([VA, *map(str, arguments)], env=env, capture_output=True, text=True)
+        return subprocess.run([*self.program, *map(str, arguments)], env=env, capture_output=True, text=True)
 
     @property
     def services(self):

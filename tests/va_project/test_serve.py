@@ -40,8 +40,7 @@ app.worker_main([*command[command.index("worker"):], f"--queues={sys.argv[1]}"])
 
 @pytest.fixture
 def production(stack, tmp_path):
-    services = dict(line.split("=", 1) for line in (stack.home / "services.env").read_text().splitlines())
-    return INHERITED | services | {"VA_HOME": str(tmp_path), "VA_PUBLIC_URL": "https://va.example"}
+    return INHERITED | stack.services | {"VA_HOME": str(tmp_path), "VA_PUBLIC_URL": "https://va.example"}
 
 
 def run(*command, env):
