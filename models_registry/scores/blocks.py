@@ -1,8 +1,9 @@
 """Scores packed into blocks: a row for each score takes a hundred times as long to write."""
 
-from functools import lru_cache
+import threading
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from labeling.database import binary_cursor
@@ -10,6 +11,10 @@ from models_registry.scores.models import BLOCK_SCORES
 from models_registry.versions.models import Version
 
 SCORE = np.dtype("<f4")
+CACHE_BYTES = 512 * 2**20
+
+_recent = LRUCache[tuple[int, int], NDArray[np.float32]](CACHE_BYTES, getsizeof=lambda scores: scores.nbytes)
+_lock = threading.Lock()
 
 
 def append(version: Version, scores: NDArray[np.float32]) -> None:
@@ -30,16 +35,23 @@ def append(version: Version, scores: NDArray[np.float32]) -> None:
 
 def read(version: Version) -> NDArray[np.float32]:
     """Every score that the version has, by ordinal. Read-only."""
-    return _read(version.organization_id, version.pk, version.scored)
-
-
-@lru_cache(maxsize=64)
-def _read(organization_id: int, version_id: int, count: int) -> NDArray[np.float32]:
-    with binary_cursor() as cursor:
-        rows = cursor.execute(
-            "SELECT scores FROM scores_scoreblock WHERE version_id = %s ORDER BY number", [version_id]
-        )
-        return np.frombuffer(b"".join(row[0] for row in rows), SCORE, count)
+    key = version.organization_id, version.pk
+    with _lock:
+        known = _recent.get(key, np.empty(0, SCORE))
+    if len(known) < version.scored:
+        # Scores are only ever appended, so the blocks that were full need not be read again.
+        full = len(known) // BLOCK_SCORES
+        with binary_cursor() as cursor:
+            rows = cursor.execute(
+                "SELECT scores FROM scores_scoreblock WHERE version_id = %s AND number >= %s ORDER BY number",
+                [version.pk, full],
+            )
+            packed = b"".join([known[: full * BLOCK_SCORES].data, *(row[0] for row in rows)])
+        known = np.frombuffer(packed, SCORE, version.scored)
+        if known.nbytes <= CACHE_BYTES:
+            with _lock:
+                _recent[key] = known
+    return known[: version.scored]
 
 
 def pick(versions: list[Version], ordinals: list[int]) -> list[dict[int, float]]:
