@@ -39,9 +39,7 @@ def limits() -> dict[str, float | None]:
 
 def usage() -> list[dict[str, object]]:
     return [
-        {"name": name, "used": _meters[name].measure(), "limit": limit}
-        for name, limit in limits().items()
-        if name in _meters
+        {"name": name, "used": _meters[name].measure(), "limit": limit} for name, limit in limits().items()
     ]
 
 

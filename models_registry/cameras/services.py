@@ -14,7 +14,7 @@ from labeling.errors import Conflict
 from labeling.events import job_stopped
 from labeling.jobs import services as jobs
 from labeling.jobs.models import Job, Queue
-from labeling.organizations import audit
+from labeling.organizations import audit, quotas
 from models_registry.cameras.models import AlertRule, Camera, Watch
 from models_registry.cameras.selectors import live_cameras, live_rules
 from models_registry.cameras.tokens import make_token
@@ -37,6 +37,11 @@ def check_delay(camera: Camera) -> timedelta:
     return min(CHECK_EVERY, timedelta(seconds=camera.silent_after_s))
 
 
+@quotas.meter("cameras", "cameras")
+def camera_count() -> float:
+    return live_cameras().count()
+
+
 def create_camera(*, project: Project, **fields: Any) -> Camera:
     lock_project(project.pk)
     if live_cameras().filter(project=project).count() >= settings.VA_MAX_CAMERAS:
@@ -47,6 +52,7 @@ def create_camera(*, project: Project, **fields: Any) -> Camera:
         camera.save()
     Watch.objects.create(camera=camera)
     jobs.enqueue(CHECK, project_id=None, delay=check_delay(camera), camera=camera.pk)
+    quotas.require(camera_count)
     _record(camera, "made", "Made")
     return camera
 

@@ -72,6 +72,16 @@ def test_deleting_frees_clips_at_once_and_restoring_needs_room(team, catalog):
     assert team.owner.post(f"projects/{catalog.id}/restore/", expect=409)["code"] == "over_quota"
 
 
+def test_cameras_count_across_projects(team):
+    limit(team, cameras=1)
+    first, second = (team.owner.post("projects/", name=name)["id"] for name in "AB")
+    camera = team.owner.post(f"projects/{first}/cameras/", name="Gate")["id"]
+    assert team.owner.post(f"projects/{second}/cameras/", name="Yard", expect=409)["code"] == "over_quota"
+    team.owner.delete(f"cameras/{camera}/")
+    team.owner.post(f"projects/{second}/cameras/", name="Yard")
+    assert used(team)["cameras"] == 1
+
+
 @pytest.mark.parametrize("changes", [{"bytes": "-1"}, {"bytes": "nan"}, {"bytes": "5 GB"}, {"disk": "1"}])
 def test_a_limit_that_makes_no_sense_is_refused(team, changes):
     with pytest.raises(ValueError, match=next(iter(changes))):
