@@ -22,7 +22,7 @@ FROM base
 COPY --from=build /opt/va /opt/va
 RUN --mount=from=wheel,source=/wheel,target=/wheel \
     pip --python /opt/va/bin/python install --no-cache-dir --no-deps /wheel/*.whl
-RUN useradd --uid 10001 --home-dir /var/lib/va va && install -d -o va -g va /var/lib/va /var/lib/va/models
+RUN useradd --uid 10001 --user-group --home-dir /var/lib/va va && install -d -o va -g va /var/lib/va /var/lib/va/models
 # Everything that is written goes below the home or /tmp, and can be lost.
 ENV PATH=/opt/va/bin:$PATH HOME=/var/lib/va VA_HOME=/var/lib/va HF_HOME=/var/lib/va/models \
     VA_HEARTBEAT_FILE=/tmp/heartbeat PYTHONUNBUFFERED=1 NVIDIA_DRIVER_CAPABILITIES=compute,utility

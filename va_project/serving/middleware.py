@@ -9,6 +9,7 @@ from http import HTTPMethod
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import ResolverMatch
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST
 
@@ -43,12 +44,19 @@ def _metrics(request: HttpRequest) -> HttpResponse:
     return HttpResponse(metrics.render(), content_type=CONTENT_TYPE_LATEST)
 
 
-PROBES = {"/healthz": _health, "/readyz": _readiness, "/metrics": _metrics}
+PROBES = {"healthz": _health, "readyz": _readiness, "metrics": _metrics}
 
 
 def probes(get_response: View) -> View:
     """Probes come to a pod's own address over plain HTTP, so they skip the checks of host and scheme."""
-    return lambda request: PROBES.get(request.path.removesuffix("/"), get_response)(request)
+
+    def answered(request: HttpRequest) -> HttpResponse:
+        if (probe := PROBES.get(route := request.path.strip("/"))) is None:
+            return get_response(request)
+        request.resolver_match = ResolverMatch(probe, (), {}, route=route)  # names it in the log
+        return probe(request)
+
+    return answered
 
 
 def observation(get_response: View) -> View:

@@ -10,6 +10,7 @@ CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_coun
 HALF_THE_CORES = min(8, max(2, CORES // 2))
 # Idle threads that spin would take the cores from the other processes.
 QUIET_THREADS = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_THREAD_TIMEOUT": "4"}
+PLAIN_LOGS = {"HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 CELERY = [sys.executable, "-m", "celery", "--quiet", "--app=va_project.celery"]
 
 
@@ -70,7 +71,7 @@ def worker(queues: Sequence[str], *, concurrency: int | None = None, scheduling:
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),
         *(["--beat"] if scheduling else []),
     ]
-    return Part([*CELERY, "worker", *options], QUIET_THREADS)
+    return Part([*CELERY, "worker", *options], QUIET_THREADS | PLAIN_LOGS)
 
 
 def scheduler() -> Part:
