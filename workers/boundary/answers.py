@@ -13,7 +13,7 @@ from workers.boundary.field import CERTAIN, Floats
 from workers.boundary.grid import Grid, Raster, bounds
 from workers.boundary.guesses import Guess, Hint
 from workers.boundary.inputs import Click, Mask, Window
-from workers.boundary.outlines import rim, signed_distance
+from workers.boundary.outlines import rim, signed_distance, thick
 
 if TYPE_CHECKING:
     from workers.boundary.sam import Features, Sam
@@ -27,12 +27,11 @@ DOUBT = 0.3  # the weights are flattened by this for judging how far the answers
 
 # From logits to log odds.
 SHARPNESS = 1.5
-DEPTH_ODDS = 0.3  # for each of SAM's cells away from the boundary: its logits level off too soon
+DEPTH_ODDS = 0.5  # for each of SAM's cells away from the boundary: its logits level off too soon
 COLOUR_SHARE = 0.25
 SHAPE_ODDS = 3.0  # the most that the start's shape adds or takes away
 OUTSIDE_BOX = 60.0  # lost for each box's length beyond the box
-SHIFT_CELLS = 300  # of traced boundary, at which its offset from the guess is half believed
-SHIFT_STEP = 0.3
+DISSENT = 0.5  # the chance that the answers which contradict the guess are right, if all did
 
 MISS = 1.5  # SAM's cells: a trace that shows a deeper mistake prompts it again
 MOST_ANSWERS = 8
@@ -51,7 +50,6 @@ class SamGuess(Guess):
         self._logits, self._scores = self._ask(None)
         if self._shape is not None:
             self._ask_more(np.clip(2 * signed_distance(self._shape), -LOGIT_LIMIT, LOGIT_LIMIT))
-        self._shift = 0.0
         self._combine(np.zeros(grid.cells.shape, np.float32))
 
     def clicked(self, click: Click, known: Floats) -> Guess:
@@ -62,15 +60,13 @@ class SamGuess(Guess):
         return new
 
     def taught(self, window: Window, known: Floats) -> Guess:
+        if not (clicks := self._misses(window, known)):
+            return self
         new = copy(self)
-        if clicks := self._misses(window, known):
-            new._clicks = (*self._clicks, *clicks)[-MOST_CLICKS:]
-            new._ask_more(self._mean)
-            new._combine(known)
-        # Small shifts are ignored, so that most traces change nothing outside their window.
-        if abs(change := _shift(new.odds - new._shift, known) - new._shift) > SHIFT_STEP:
-            new.odds, new._shift = new.odds + change, new._shift + change
-        return self if new.odds is self.odds else new
+        new._clicks = (*self._clicks, *clicks)[-MOST_CLICKS:]
+        new._ask_more(self._mean)
+        new._combine(known)
+        return new
 
     def _ask(self, previous: Floats | None) -> tuple[Floats, NDArray]:
         """SAM's answers to the box and the clicks, and their log weights."""
@@ -124,7 +120,10 @@ class SamGuess(Guess):
         weights, doubts = (softmax(scores * share).astype(np.float32) for share in (1, DOUBT))
         self._mean = np.einsum("k,kyx->yx", weights, logits)
         spread = np.einsum("k,kyx->yx", doubts, (np.clip(logits, -4, 4) - np.clip(self._mean, -4, 4)) ** 2)
-        odds = SHARPNESS * (self._mean + _lean(self._mean)) - self._outside_box()
+        lean, outside = _lean(self._mean), self._outside_box()
+        odds = SHARPNESS * (self._mean + lean) - outside
+        votes = np.einsum("k,kyx->yx", doubts, (SHARPNESS * (logits + lean) > outside) != (odds > 0))
+        self.dissent = DISSENT * grid.cells.take(thick(votes), self._raster)
         depth = np.clip(signed_distance(odds > 0), -20, 20)
         odds += DEPTH_ODDS * (
             depth - np.clip(depth, -1.5, 1.5)
@@ -132,7 +131,7 @@ class SamGuess(Guess):
         odds = grid.cells.take(odds / np.sqrt(1 + spread / 2), self._raster, cv2.INTER_CUBIC)
         around = cv2.dilate((odds > 0).view(np.uint8), np.ones((41, 41), np.uint8)).view(bool)
         self.colours = Colours(grid.small, odds > 1, around & (odds < -1))
-        self.odds = odds + COLOUR_SHARE * self.colours.odds(grid.small) + self._shift
+        self.odds = odds + COLOUR_SHARE * self.colours.odds(grid.small)
         if self._hint.shape is not None:
             self.odds += _shape_odds(self._hint.shape, self._hint.slack, odds > 0)
 
@@ -158,9 +157,3 @@ def _shape_odds(shape: Mask, slack: float, guessed: Mask) -> Floats | float:
         return SHAPE_ODDS * np.sign(distance)
     miss = max(float(np.median(np.abs(distance[edge]))), slack)
     return np.clip(2 * distance / miss**2, -SHAPE_ODDS, SHAPE_ODDS)
-
-
-def _shift(odds: Floats, known: Floats) -> float:
-    """The log odds to add everywhere, because this person draws further out than the guess, or further in."""
-    traced = odds[(known != 0) & (np.abs(known) < 1.5) & (np.abs(odds) < 6)]
-    return -float(np.median(traced)) * len(traced) / (len(traced) + SHIFT_CELLS) if len(traced) else 0.0

@@ -53,14 +53,20 @@ class Raster:
         (x, y), (width, height) = self.to_pixels(cells[:2]), self.cell * cells[2:]
         return Raster((x, y, width, height), (cells[3], cells[2]))
 
+    def nearest(self, source: "Raster") -> tuple[NDArray, NDArray]:
+        """The source's row under each of these rows, and its column under each column."""
+        places = source.to_cells(self.to_pixels(np.arange(max(self.shape))[:, None] + 0.5))
+        columns, rows = np.clip(places, 0, np.subtract(source.shape[::-1], 1)).astype(int).T
+        return rows[: self.shape[0]], columns[: self.shape[1]]
+
     def take(self, values: NDArray, source: "Raster", method: int = cv2.INTER_LINEAR) -> NDArray:
         """The source's values at these cells: interpolated if they are floats, otherwise the nearest."""
         if source == self:
             return values
-        (across, down), (x, y) = self.cell / source.cell, source.to_cells(self.to_pixels((0.5, 0.5)))
         if values.dtype != np.float32:
-            rows, columns = y + down * np.arange(self.shape[0]), x + across * np.arange(self.shape[1])
-            return values.take(rows.astype(int), 0, mode="clip").take(columns.astype(int), 1, mode="clip")
+            rows, columns = self.nearest(source)
+            return values.take(rows, 0).take(columns, 1)
+        (across, down), (x, y) = self.cell / source.cell, source.to_cells(self.to_pixels((0.5, 0.5)))
         matrix = np.array([[across, 0, x - 0.5], [0, down, y - 0.5]])
         flags = method | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(values, matrix, self.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -54,6 +54,7 @@ class Guess(ABC):
     """Unary terms on the grid. A guess never changes: it gives a new one."""
 
     odds: Floats
+    dissent: Floats | float = 0.0  # the chance that a cell belongs to a whole part that is wrong
     colours: Colours
     smoothness: float
     contrast: float

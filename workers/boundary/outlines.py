@@ -76,6 +76,12 @@ def fill(rings: Iterable[ArrayLike], shape: tuple[int, ...]) -> Mask:
     return np.bitwise_xor.accumulate(crossings[:, :-1], axis=1).view(bool)
 
 
+def thick(values: NDArray) -> NDArray:
+    """A mask, or floats, without the slivers that two nearly equal boundaries leave between them."""
+    opened = cv2.morphologyEx(values.astype(np.float32), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    return opened.astype(values.dtype)
+
+
 def rim(mask: Mask) -> Mask:
     """The pixels on either side of the boundary."""
     cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))

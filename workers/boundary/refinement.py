@@ -7,7 +7,7 @@ from math import log
 
 import numpy as np
 
-from workers.boundary import layers
+from workers.boundary import tracing
 from workers.boundary.answers import SamGuess
 from workers.boundary.checks import check_input, check_start, check_window
 from workers.boundary.grid import Grid, grown
@@ -25,7 +25,7 @@ from workers.boundary.inputs import (
     Window,
     tolerance_of,
 )
-from workers.boundary.layers import OPEN, Layer
+from workers.boundary.layers import OPEN, Accepted, Brushed, Layer
 from workers.boundary.outlines import outline
 from workers.boundary.regions import Appraiser, Candidates
 from workers.boundary.rendering import Renderer
@@ -35,7 +35,7 @@ from workers.boundary.steps import Region, Step
 from workers.boundary.uncertainty import Uncertainty, sample
 
 SNAPSHOTS = 12  # undoing further than this replays from the start
-PAYS = 4.0  # nats of the grid that a point must remove
+PAYS = 4.0  # nats that a point must remove, for each pixel of a cell's side
 CLICK_RADIUS = 1.0  # pixels
 
 
@@ -84,7 +84,7 @@ class Refinement:
             heat=np.minimum(uncertainty.entropy * (255 / log(2)), 255).astype(np.uint8),
             heat_window=grown((x, y, width, height), 0, grid.size),
             region=region,
-            pays=region is not None and region.gain >= PAYS * grid.scale**2 * region.cost,
+            pays=region is not None and region.gain >= PAYS * grid.scale * region.cost,
         )
 
     def region(self, window: Window) -> Region:
@@ -126,21 +126,19 @@ class Refinement:
             case Click():
                 return self._click(state, given)
             case Accept():
-                return state.with_layer(
-                    layers.accepted(given.window, self._renderer.mask(state, given.window))
-                )
+                return state.with_layer(Accepted(given.window, self._renderer.mask(state, given.window)))
             case Pins():
-                return state.with_layer(layers.pinned(given, self._renderer.mask(state, given.window)))
+                return state.with_layer(tracing.pinned(given, self._renderer.mask(state, given.window)))
             case Stroke():
-                return state.with_layer(layers.brushed(given, self._grid.size))
+                return state.with_layer(Brushed(given, self._grid.size))
             case Trace():
                 cells = self._grid.cells
-                new = state.with_layer(layers.traced(given, state.prior, cells))
+                new = state.with_layer(tracing.traced(given, state.prior, cells))
                 guess = state.guess.taught(given.window, new.known)
                 if guess is state.guess:
                     return new
                 state = replace(state, guess=guess)
-                return state.with_layer(layers.traced(given, state.prior, cells))
+                return state.with_layer(tracing.traced(given, state.prior, cells))
 
     def _click(self, state: State, click: Click) -> State:
         cells, dot = self._grid.cells, self._dot(click)
@@ -148,15 +146,15 @@ class Refinement:
         if state.kept is not None or state.known[cells.index(click.point)]:
             # Earlier work hides the new guess here, so the part that was clicked is laid over it.
             before = self._renderer.solution(state).mask
-            if layer := layers.clicked(click, before, new.guess.odds, cells):
+            if layer := tracing.clicked(click, before, new.guess.odds, cells):
                 new = new.with_layer(layer)
         return new.with_layer(dot)
 
     def _dot(self, click: Click) -> Layer:
-        return layers.brushed(Stroke((click.point,), CLICK_RADIUS, click.inside), self._grid.size)
+        return Brushed(Stroke((click.point,), CLICK_RADIUS, click.inside), self._grid.size)
 
 
 def _appraise(renderer: Renderer, state: State) -> tuple[Uncertainty, Appraiser, Candidates]:
-    uncertainty = sample(renderer.solution(state), seed=len(state.layers))
+    uncertainty = sample(state, renderer.solution(state))
     appraiser = Appraiser(state.grid, uncertainty, state.checked)
     return uncertainty, appraiser, appraiser.candidates()

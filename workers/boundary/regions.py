@@ -16,11 +16,10 @@ from workers.boundary.uncertainty import Uncertainty
 SMALLEST, LARGEST = 50, 250  # a region's side: pixels, and cells of the grid
 SCALE_STEP = 1.5
 PLACES = 8  # candidates for each side's length
-TRACED_SAMPLES = 3
 SPECK = 8  # boundary steps: nobody traces a smaller ring
 MOST_RINGS = 40  # of a sample, the longest
 AROUND = 11  # cells over which the band's width is judged
-LOOK = 0.5  # points that it takes to find one's bearings in a region
+LOOK = 1.0  # points that it takes to find one's bearings in a region
 LEFT = 0.35  # nats for each cell of boundary that a trace leaves, per cell of its tolerance
 
 
@@ -45,8 +44,9 @@ class Appraiser:
         self._width = cv2.blur(self._entropy, (AROUND, AROUND)) / np.maximum(
             cv2.blur(self._edge * np.float32(0.5), (AROUND, AROUND)), 0.5 / AROUND
         )
+        self._samples = len(uncertainty.samples)
         self._rings, crossings = [], np.zeros((2, *self._edge.shape), np.uint8)
-        for sample in uncertainty.samples[:TRACED_SAMPLES]:
+        for sample in uncertainty.samples:
             # A person traces through the speckle of independent noise.
             smooth = cv2.medianBlur(sample.view(np.uint8), 3).view(bool)
             rings = sorted(contours(smooth), key=len)[-MOST_RINGS:]
@@ -104,7 +104,7 @@ class Appraiser:
             + total(down, to_x=np.minimum(left + 1, right))
             + total(down, x=np.maximum(right - 1, left))
         )
-        costs = np.maximum((total(cv2.integral(points)) + cuts) / TRACED_SAMPLES, 1)
+        costs = np.maximum((total(cv2.integral(points)) + cuts) / self._samples, 1)
 
         # A trace removes the doubt that is wider than its tolerance, and none where one as fine was made.
         open_ = self._checked > 1.2 * pixels

@@ -37,7 +37,7 @@ class Renderer:
             return inside(whole, window).copy()
         x, y, width, height = window
         mask = np.empty((height, width), bool)
-        boxes = np.array([layer.raster.box for layer in state.layers]).reshape(-1, 4)
+        boxes = np.array([layer.box for layer in state.layers]).reshape(-1, 4)
         starts, ends = boxes[:, :2] - MARGIN, boxes[:, :2] + boxes[:, 2:] + MARGIN
         for top, left in product(range(y - y % TILE, y + height, TILE), range(x - x % TILE, x + width, TILE)):
             tile = (left, top, min(TILE, self._grid.size[0] - left), min(TILE, self._grid.size[1] - top))

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from transformers import Sam2Config, Sam2Model
+from transformers.utils.logging import disable_progress_bar
 
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 Features = list[torch.Tensor]
@@ -14,6 +15,7 @@ Features = list[torch.Tensor]
 class Sam:
     def __init__(self, folder: Path) -> None:
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        disable_progress_bar()
         # The published files describe the video model, of which this is the part for single pictures.
         config = Sam2Config.from_json_file(folder / "config.json")
         model = Sam2Model.from_pretrained(folder, config=config, use_safetensors=True)

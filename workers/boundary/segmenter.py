@@ -1,6 +1,7 @@
 """The model that makes the first guess."""
 
 import hashlib
+import json
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -31,6 +32,8 @@ class Segmenter:
         self._folder = Path(name) if self._local else _download(name)
         if missing := _missing(self._folder):
             raise UnsupportedSegmenter(f"{name} lacks {', '.join(missing)}.")
+        if json.loads((self._folder / FILES[0]).read_bytes()).get("model_type") not in ("sam2", "sam2_video"):
+            raise UnsupportedSegmenter(f"{name} is not a SAM 2 model.")
         self._loading = Lock()
         self._sam: Sam | None = None
 

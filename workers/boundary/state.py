@@ -9,6 +9,7 @@ from workers.boundary.grid import Grid
 from workers.boundary.guesses import SURE, Guess
 from workers.boundary.inputs import Mask
 from workers.boundary.layers import Layer
+from workers.boundary.outlines import thick
 
 KEPT_ODDS = 0.5  # of an existing mask's label, where the guess disagrees with it
 
@@ -47,6 +48,13 @@ class State:
             return self.guess.odds
         side = np.where(self.kept, np.float32(1), np.float32(-1))
         return side * np.maximum(side * self.guess.odds, KEPT_ODDS)
+
+    def dissent(self) -> Floats:
+        """For each cell, the chance that it belongs to a whole part that is wrong."""
+        chances = np.broadcast_to(np.float32(self.guess.dissent), self.known.shape)
+        if self.kept is not None:
+            chances = np.maximum(chances, thick(self.kept != (self.guess.odds > 0)) * np.float32(0.5))
+        return chances * (self.known == 0)
 
     def solve(self) -> Solution:
         return solve(self.grid, self.guess, np.where(self.known == 0, self.prior, self.known))

@@ -8,9 +8,10 @@ import numpy as np
 from workers.boundary.field import Floats, gumbel
 from workers.boundary.grid import bounds, grown, inside
 from workers.boundary.inputs import Mask, Window
-from workers.boundary.state import Solution
+from workers.boundary.state import Solution, State
 
-SAMPLES = 6
+SAMPLES = 5
+RIVAL = 0.2  # the dissent from which a part's other outline counts as a sample
 MARGIN = 8  # cells
 
 
@@ -24,11 +25,11 @@ class Uncertainty:
     samples: list[Mask]
 
 
-def sample(solution: Solution, seed: int) -> Uncertainty:
-    band, field = solution.band, solution.field
-    window = grown(bounds(band | solution.mask), MARGIN, band.shape[::-1])
-    band, mask = inside(band, window), inside(solution.mask, window)
-    best, random = mask[band], np.random.default_rng(seed)
+def sample(state: State, solution: Solution) -> Uncertainty:
+    field, dissent = solution.field, state.dissent()
+    window = grown(bounds(solution.band | solution.mask | (dissent > 0.01)), MARGIN, dissent.shape[::-1])
+    band, mask, dissent = (inside(values, window) for values in (solution.band, solution.mask, dissent))
+    best, random = mask[band], np.random.default_rng(len(state.layers))
     total, samples = np.zeros(len(best), np.float32), []
     for _ in range(SAMPLES):
         labels, terms = field.perturb(best, gumbel(random, len(best)))
@@ -37,4 +38,8 @@ def sample(solution: Solution, seed: int) -> Uncertainty:
         samples[-1][band] = labels
     entropy = np.zeros(band.shape, np.float32)
     entropy[band] = total / SAMPLES
-    return Uncertainty(window, mask, np.maximum(cv2.GaussianBlur(entropy, (0, 0), 1), 0), samples)
+    # Independent noise cannot flip a whole limb against its pairs, so rival answers add that doubt.
+    entropy = cv2.GaussianBlur(entropy, (0, 0), 1).clip(0) + np.minimum(dissent, 0.5)
+    return Uncertainty(
+        window, mask, entropy, [mask ^ (dissent > RIVAL), *samples[1:]] if dissent.max() > RIVAL else samples
+    )
