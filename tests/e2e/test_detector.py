@@ -32,6 +32,8 @@ def test_a_person_trains_a_detector_reads_its_report_and_accepts_its_suggestions
     editor.go_to(FRAME)
     offered = plant.suggestions(FRAME)["results"]
     expect(suggested).to_have_count(len(offered))
+    person.press("1")
+    person.sees("Accept the suggestions with A")
     person.press("g", "x")
     expect(suggested).to_have_count(len(offered) - 1)
     person.button("Undo").click()

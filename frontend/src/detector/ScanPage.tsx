@@ -128,7 +128,7 @@ function Found({ scan }: { scan: Scan }) {
                 {described(classOf(each)?.name, each.attributes)}
               </Text>
               <Group justify="space-between" fz="xs" c="dimmed" fw={400}>
-                Frames {each.sightings[0]![0]} to {each.sightings.at(-1)![0]}
+                {`Frames ${each.sightings[0]![0]} to ${each.sightings.at(-1)![0]}`}
                 {each.accepted && (
                   <Badge color="teal" size="xs">
                     Accepted

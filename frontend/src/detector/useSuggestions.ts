@@ -50,8 +50,8 @@ function asTrack(
   return { object_class, attributes: those(false), follow: false, keyframes: [keyframe] };
 }
 
-/** The detector's boxes on an unmarked frame, except those whose object has a box, and the keys for them. */
-export function useSuggestions(viewer: Viewer, tools: Tools, classes: ObjectClass[]) {
+/** The detector's boxes on an unmarked frame, except those whose object has a box. */
+export function useOffer(viewer: Viewer, classes: ObjectClass[]) {
   const { video, scene, playing, stepTo } = viewer;
   const { frame } = scene;
   const { write } = useRights();
@@ -60,7 +60,6 @@ export function useSuggestions(viewer: Viewer, tools: Tools, classes: ObjectClas
     defaultValue: false,
     getInitialValueInEffect: false,
   });
-  const [chosenKey, choose] = useState("");
   const [settled] = useDebouncedValue(viewer.frame, SETTLE_MS);
   const wanted = write && !hidden && scene.ready && !scene.statement;
   const enabled = wanted && !playing && settled === frame;
@@ -78,6 +77,15 @@ export function useSuggestions(viewer: Viewer, tools: Tools, classes: ObjectClas
     .filter((each) => !isCovered(each))
     .map((each) => ({ ...each, own: classes.find(({ id }) => id === each.object_class) }))
     .toSorted((a, b) => a.box[0]! - b.box[0]!);
+  return { open, results, version, wanted, hidden, setHidden, query, queryKey: here.queryKey };
+}
+
+/** Accepting and dismissing what is on offer, and the keys for that. */
+export function useSuggestions(offer: ReturnType<typeof useOffer>, { video, scene }: Viewer, tools: Tools) {
+  const { open, results, version, wanted, hidden, setHidden, query, queryKey } = offer;
+  const { frame } = scene;
+  const { write } = useRights();
+  const [chosenKey, choose] = useState("");
   const chosen = open.find(({ key }) => key === chosenKey);
   const meant = chosen ? [chosen] : open;
 
@@ -90,7 +98,7 @@ export function useSuggestions(viewer: Viewer, tools: Tools, classes: ObjectClas
   function dismiss() {
     const keys = meant.map(({ key }) => key);
     if (!keys.length) return;
-    queryClient.setQueryData(here.queryKey, {
+    queryClient.setQueryData(queryKey, {
       version: version!,
       results: results.filter(({ key }) => !keys.includes(key)),
     });

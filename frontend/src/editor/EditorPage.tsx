@@ -4,7 +4,7 @@ import { Link, useSearchParams } from "react-router";
 
 import type { ObjectClass, Video } from "../api/types";
 import { SuggestedBoxes, SuggestionList } from "../detector/Suggestions";
-import { useSuggestions } from "../detector/useSuggestions";
+import { useOffer, useSuggestions } from "../detector/useSuggestions";
 import { ClassForm } from "../frames/ClassForm";
 import { editorLink, useDecide } from "../frames/samples";
 import { GuidelinesPanel } from "../guidelines/GuidelinesPanel";
@@ -34,8 +34,9 @@ function Editor({ video, classes }: { video: Video; classes: ObjectClass[] }) {
 
   const stepping = useStepping(video, editorLink);
   const { viewer, step, own } = stepping;
-  const tools = useTools(viewer, classes, params.get("track") ?? "", askForClass);
-  const suggestions = useSuggestions(viewer, tools, classes);
+  const offer = useOffer(viewer, classes);
+  const tools = useTools(viewer, classes, params.get("track") ?? "", askForClass, offer.open.length);
+  const suggestions = useSuggestions(offer, viewer, tools);
   const { frame, scene } = viewer;
   const { selected, actions, tool, key } = tools;
 

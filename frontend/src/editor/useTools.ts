@@ -34,7 +34,13 @@ function noticeOf(tool: Tool, frame: number, drawn: ObjectClass | undefined): st
 }
 
 /** The editor's selection, its tool, and the keys for both. */
-export function useTools(viewer: Viewer, classes: ObjectClass[], first: string, onNoClass: () => void) {
+export function useTools(
+  viewer: Viewer,
+  classes: ObjectClass[],
+  first: string,
+  onNoClass: () => void,
+  suggested: number,
+) {
   const { video, scene, seek } = viewer;
   const { write } = useRights();
   const edits = useEdits(viewer);
@@ -83,6 +89,9 @@ export function useTools(viewer: Viewer, classes: ObjectClass[], first: string, 
   function mark(statement: Statement) {
     const boxed = scene.tracks.some((track) => track.placed);
     if (statement === "empty" && boxed) return tell("This frame has boxes. Delete or end them first.");
+    // Suggestions look like boxes, and a frame marked without them would teach the detector to miss them.
+    if (statement === "complete" && suggested)
+      return tell("Accept the suggestions with A, or dismiss them with X, first.");
     const meant = boxed ? statement : "empty";
     // Marking a rejected frame again sends it back to the reviewers.
     edits.mark(scene.statement === meant && scene.mark?.sign_off?.verdict !== "rejected" ? null : meant);
