@@ -3,7 +3,10 @@
 import math
 from typing import Any
 
+from django.core.exceptions import ValidationError
+from django.core.validators import ProhibitNullCharactersValidator
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.response import Response
 
@@ -31,6 +34,16 @@ class Pages(CursorPagination):
 
     def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
         return getattr(view, "ordering", ("-id",))
+
+    def paginate_queryset(self, queryset: Any, request: Any, view: Any = None) -> Any:
+        """DRF puts a cursor's position into the query unchecked."""
+        if (cursor := self.decode_cursor(request)) and (position := cursor.position) is not None:
+            try:
+                ProhibitNullCharactersValidator()(position)
+                queryset.filter(**{self.get_ordering(request, queryset, view)[0].lstrip("-"): position})
+            except (ValueError, ValidationError):
+                raise NotFound(self.invalid_cursor_message) from None
+        return super().paginate_queryset(queryset, request, view)
 
     def get_paginated_response(self, data: Any) -> Response:
         return Response({"next": self.get_next_link(), "results": data})

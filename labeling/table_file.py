@@ -8,12 +8,14 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from typing import Any, BinaryIO, TextIO
 
 from rest_framework import serializers
 
 HEADER_WITHIN_LINES = 50
+LONGEST_LINE = 2**20
 # How spreadsheets and data frames write an empty cell.
 NOTHING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 GAPS = re.compile(r"[\s'\u2019]")
@@ -59,7 +61,7 @@ class Layout:
 def read_table(file: BinaryIO, layout: Layout, *, encoding: str, max_rows: int) -> list[tuple[Any, ...]]:
     """Each row's line number, and then its cell for each of the layout's columns."""
     try:
-        rows = list(islice(_rows(io.TextIOWrapper(file, encoding, newline=""), layout), max_rows + 1))
+        rows = list(islice(_rows(_lines(io.TextIOWrapper(file, encoding, newline="")), layout), max_rows + 1))
     except UnicodeError:
         raise BadFile(
             f"The file is not {encoding} text. Save it as “CSV UTF-8”, or name its encoding, such as cp1252 or utf-16."
@@ -87,7 +89,14 @@ def _header(lines: list[str], layout: Layout) -> tuple[int, str, list[str]]:
     raise BadFile(f"No header was found. It needs {layout.needs}.")
 
 
-def _rows(text: TextIO, layout: Layout) -> Iterator[tuple[Any, ...]]:
+def _lines(text: TextIO) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE + 1), ""), 1):
+        if len(line) > LONGEST_LINE:
+            raise BadFile(f"Line {number} is longer than {LONGEST_LINE:,} characters.")
+        yield line
+
+
+def _rows(text: Iterator[str], layout: Layout) -> Iterator[tuple[Any, ...]]:
     opening = list(islice(text, HEADER_WITHIN_LINES))
     above, separator, headings = _header(opening, layout)
     columns = layout.columns(headings)

@@ -19,6 +19,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 DATA = os.environ.get("VA_TEST_DATA")
+# How many times the usual number of cases the tests of bad input try.
+FUZZING = int(os.environ.get("VA_TEST_FUZZING", "1"))
 
 
 def _free_port():
@@ -79,6 +81,11 @@ def data():
     if not DATA:
         pytest.skip("VA_TEST_DATA is not set")
     return Path(DATA)
+
+
+@pytest.fixture(scope="session")
+def fuzzing():
+    return FUZZING
 
 
 @pytest.fixture(scope="session")

@@ -27,5 +27,6 @@ urlpatterns = [
     path("api/v1/", include(api)),
     re_path(r"^(?!api/|static/)", views.web_app, name="page"),
 ]
+handler400 = views.bad_request
 handler404 = views.not_found
 handler500 = views.server_error

@@ -3,6 +3,7 @@
 import sys
 
 from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
@@ -11,7 +12,6 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from labeling import storage
 from labeling.errors import refusal_for_outage
 from labeling.jobs import presence
 
@@ -35,16 +35,14 @@ class StatusView(GenericAPIView):
 
 @require_safe
 def web_app(request: HttpRequest) -> HttpResponse:
-    s3 = storage.public_endpoint(request)
-    policy = (
-        f"default-src 'self'; img-src 'self' data: blob: {s3}; media-src 'self' blob: {s3}; "
-        f"connect-src 'self' {s3}; style-src 'self' 'unsafe-inline'; "
-        "base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
-    )
-    return HttpResponse(
-        (settings.WEB_APP / "index.html").read_bytes(),
-        headers={"Content-Security-Policy": policy, "Cache-Control": "no-cache"},
-    )
+    return HttpResponse((settings.WEB_APP / "index.html").read_bytes(), headers={"Cache-Control": "no-cache"})
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    detail = "The request is malformed or has too many fields."
+    if isinstance(exception, DisallowedHost):
+        detail = "The server does not answer to this host name. Its operator can add it to VA_ALLOWED_HOSTS."
+    return JsonResponse({"code": "bad_request", "detail": detail}, status=400)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

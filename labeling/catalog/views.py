@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
 from rest_framework.exceptions import NotFound
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -19,6 +19,7 @@ from labeling.jobs.models import Job, JobStatus
 from labeling.jobs.serializers import JobSerializer
 from labeling.organizations.models import Member, Role
 from labeling.organizations.tenant_view import TenantView
+from labeling.parsers import JsonParser
 
 
 class DeletedFilter(django_filters.FilterSet):
@@ -193,7 +194,7 @@ class ClipView(InProject, generics.RetrieveAPIView):
 
 class SearchView(Under):
     serializer_class: Any = serializers.HitsSerializer
-    parser_classes = (JSONParser, MultiPartParser)
+    parser_classes = (JsonParser, MultiPartParser)
     write_role = Role.VIEWER
 
     def hits(self) -> list[dict[str, Any]]:

@@ -139,7 +139,7 @@ def _zone(name: str | None, offset_s: int | None) -> tzinfo | None:
 
 def _clock(cell: str, day: str, day_first: bool) -> datetime | time | None:
     """None unless the cell has a time of day, with a whole date or none."""
-    with suppress(ValueError, OverflowError):
+    with suppress(ValueError, ArithmeticError):
         one, two = (
             _parse(cell, _parse(day, each, day_first) if day else each, day_first) for each in UNKNOWN_DAYS
         )

@@ -18,6 +18,7 @@ from tests.labeling.masks.steps import draw_mask
 from tests.labeling.tracks.scenes import Scene
 from tests.models_registry.cameras.pusher import Pusher
 from tests.people import Caller, Team, schema_of
+from tests.va_project.fuzzing import Fuzzer
 
 # They name no organization's object, or are opened by a secret. The tests of accounts and cameras cover them.
 PERSONAL = re.compile(r"(status|session|account|organizations|join|password-reset|camera)/")
@@ -181,6 +182,24 @@ def test_each_role_may_use_exactly_its_routes(world, role):
         needed = NEEDED.get(f"{method} {path}", "viewer" if method == "GET" else "annotator")
         assert (status in (401, 403, 404)) == (rank(role) < rank(needed)), (method, path, status)
         assert status < 500
+
+
+def test_no_route_takes_a_browsers_write_without_its_csrf_token(stack, world):
+    client = Client(SERVER_NAME="localhost", enforce_csrf_checks=True)
+    client.force_login(world.team.owner.user)
+    for path, methods in schema_of(stack.url)["paths"].items():
+        for method in methods.keys() - {"get"}:
+            reply = client.generic(method, re.sub(r"{\w+}", "1", path), "{}", "application/json")
+            # A camera's routes take no session.
+            assert reply.status_code == 401 or "CSRF" in reply.json()["detail"], (method, path)
+
+
+def test_no_request_fails_the_server_or_gets_a_reply_off_the_schema(stack, world, fuzzing):
+    with Fuzzer(schema_of(stack.url), world, effort=fuzzing) as fuzzer:
+        fuzzer.run()
+    print(f"{fuzzer.requests} requests. Never a success:", [k for k, v in fuzzer.succeeded.items() if not v])
+    assert not fuzzer.faults, "\n\n".join(fuzzer.faults.values())
+    assert fuzzer.share_that_succeeded > 0.7
 
 
 def test_query_counts_do_not_grow_with_the_page(team, catalog):

@@ -213,7 +213,10 @@ SAVED = {
         TWO,
     ),
     "a spreadsheet": (
-        {"labels/a.png": png(COLOURS), "class_dict.csv": "name;r;g;b\ncap;128;0;0\nwet cap;0;128;0"},
+        {
+            "labels/a.png": png(COLOURS),
+            "class_dict.csv": "G;Name;R;B;Notes\n0;cap;128,0;0;x\n128;wet cap;0;0;",
+        },
         TWO,
     ),
     "Roboflow": (
