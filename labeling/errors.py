@@ -4,7 +4,7 @@ import logging
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
-from django.db import connection, transaction
+from django.db import DataError, connection, transaction
 from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.response import Response
 
@@ -57,6 +57,9 @@ def reply_to_exception(error: Exception, context: dict[str, Any]) -> Response | 
     error = refusal_for_outage(error) or error
     if isinstance(error, RequestDataTooBig):
         error = TooLarge("too_large", "The request body is too large.")
+    if isinstance(error, DataError):
+        logger.warning("The database refused a value: %s", type(error.__cause__).__name__)
+        error = Refusal("out_of_range", "A number, a time or a text is outside what the database can hold.")
     response = exception_handler(error, context)
     if response is None:
         return None

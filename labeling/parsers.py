@@ -6,8 +6,6 @@ import re
 from collections.abc import Mapping
 from typing import IO, Any
 
-from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
 
@@ -21,13 +19,8 @@ class JsonParser(JSONParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        if (
-            len(body := stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1))
-            > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        ):
-            raise RequestDataTooBig
         try:
-            content = json.loads(body)
+            content = json.load(stream)
         except RecursionError:
             raise ParseError(TOO_DEEP) from None
         except ValueError as error:

@@ -13,15 +13,18 @@ import traceback
 from contextlib import ExitStack
 from unittest import mock
 
+import hypothesis
 import requests
 import schemathesis
 import urllib3
 from django.db import connection, transaction
 from django.test import Client, override_settings
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode, checks
 from schemathesis.core.failures import FailureGroup
+
+from tests.va_project.examples import examples, slow_examples
 
 CHECKS = [
     checks.not_a_server_error,
@@ -38,6 +41,8 @@ AWKWARD = [
 ]
 # The kind of object that a field names, where that is not its plural.
 KINDS = {"object_class": "classes", "all": "concepts", "any": "concepts", "none": "concepts"}
+JSON = "application/json"
+NEED_A_MODEL = ("masks/prepare/", "masks/refine/")
 SETTINGS = {
     "VA_SIGN_INS_PER_MINUTE": 10**6,
     "PASSWORD_HASHERS": ["django.contrib.auth.hashers.MD5PasswordHasher"],
@@ -89,6 +94,8 @@ class Fuzzer(ExitStack):
         super().__init__()
         self.schema, self.world, self.effort = schemathesis.openapi.from_dict(schema), world, effort
         self.random, self.faults, self.succeeded, self.requests = random.Random(effort), {}, {}, 0
+        self.ids = world.ids | {"videos": world.scene.video, "revisions": world.body["revisions"][0]}
+        self.examples = examples(world) | (slow_examples(world) if effort > 1 else {})
         client = Client(SERVER_NAME="localhost")
         client.force_login(world.team.owner.user)
         self.session = requests.Session()
@@ -114,24 +121,40 @@ class Fuzzer(ExitStack):
 
     def run(self):
         for operation in (each.ok() for each in self.schema.get_all_operations()):
+            name = operation.label.replace("/api/v1/", "")
+            if name.endswith(NEED_A_MODEL) and self.effort == 1:
+                continue
             self.succeeded[operation.label] = False
             takes_input = bool(operation.body or operation.query)
             cases = self._cases(operation, GenerationMode.POSITIVE, 1 + self.effort * takes_input)
-            for case in cases:
-                self._send(case, self._plausible({"query": case.query, "body": case.body}))
+            tried = [
+                (case, self._plausible({"query": case.query or {}, "body": case.body})) for case in cases
+            ]
+            if example := self.examples.get(name):
+                kind = operation.body[0].media_type if operation.body else None
+                case = operation.Case(
+                    path_parameters=cases[0].path_parameters,
+                    media_type=kind,
+                    body={} if kind == JSON else example["body"] or cases[0].body,
+                )
+                tried.insert(0, (case, example))
             if takes_input:
-                self._send_awkward(cases)
+                self._send_awkward(sorted(tried, key=lambda request: not self._send(*request)))
+            else:
+                self._send(*tried[0])
             if takes_input and self.effort > 1:
-                for case in cases + self._cases(operation, GenerationMode.NEGATIVE, self.effort):
+                for case in self._cases(operation, GenerationMode.NEGATIVE, self.effort):
                     self._send(case, {"query": case.query, "body": case.body})
 
     def _cases(self, operation, mode, count):
         found, path = [], operation.path.removeprefix("/api/v1/")
-        ids = {"id": self.world.ids.get(path.partition("/")[0]), "member_id": self.world.ids["members"]}
+        ids = {"id": self.ids.get(path.partition("/")[0]), "member_id": self.ids["members"]}
         real = {each.name: ids[each.name] for each in operation.path_parameters if ids.get(each.name)}
 
-        @settings(max_examples=count, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-        @given(operation.as_strategy(mode, path_parameters=real or None))
+        @hypothesis.settings(
+            max_examples=count, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+        )
+        @hypothesis.given(operation.as_strategy(mode, path_parameters=real or None))
         def collect(case):
             found.append(case)
 
@@ -150,15 +173,13 @@ class Fuzzer(ExitStack):
         if type(value) is not int:
             return value
         kind = KINDS.get(name, f"{name.removesuffix('_id').removesuffix('s')}s")
-        known = self.world.ids | {"revisions": self.world.body["revisions"][0]}
-        return known.get(kind, value % 8 if name in ("frame", "frames", "start", "stop") else value)
+        return self.ids.get(kind, value % 8 if name in ("frame", "frames", "start", "stop") else value)
 
-    def _send_awkward(self, cases):
-        """One value at a time, in a request that is otherwise in order."""
-        operation, spots = cases[0].operation, {}
-        for case in cases:
-            given = self._plausible({"query": case.query or {}, "body": case.body})
-            inside = [("body",), *places(given["body"], ("body",))] if operation.body else []
+    def _send_awkward(self, tried):
+        """One value at a time, in a request that is otherwise in order. Those that succeeded come first."""
+        operation, spots = tried[0][0].operation, {}
+        for case, given in tried:
+            inside = [("body",), *places(given["body"], ("body",))] if case.media_type == JSON else []
             for path in [*inside, *(("query", each.name) for each in operation.query)]:
                 if not any(isinstance(step, int) and step for step in path):
                     spots.setdefault(path, (case, given))
@@ -173,8 +194,9 @@ class Fuzzer(ExitStack):
             self._send(case, replaced(given, path, value))
 
     def _send(self, case, given):
+        """Whether it succeeded."""
         options = case.as_transport_kwargs(base_url="http://localhost") | {"params": given["query"]}
-        if case.media_type == "application/json" and given["body"] is not case.body:
+        if case.media_type == JSON and given["body"] is not case.body:
             options |= {"json": None, "data": json.dumps(given["body"])}
         if case.operation.path.startswith("/api/v1/camera/"):
             options["headers"] = {**options["headers"], "Authorization": f"Bearer {self.world.camera.token}"}
@@ -183,11 +205,13 @@ class Fuzzer(ExitStack):
             reply = self.session.request(**options)
             self.succeeded[case.operation.label] |= reply.ok
             case.validate_response(reply, checks=CHECKS)
+            return reply.ok
         except (Exception, FailureGroup) as error:
             where = traceback.format_tb(error.__traceback__)[-3:] if isinstance(error, Exception) else []
             cause = str(error) if where else " ".join(map(str, error.exceptions))
             text = f"{case.operation.label} {ascii(given)[:600]}\n{''.join(where)}{type(error).__name__}: {cause[:600]}"
             self.faults.setdefault((case.operation.label, type(error), *where), text)
+            return False
 
 
 def fits_a_url(value):

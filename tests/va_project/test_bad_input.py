@@ -1,5 +1,6 @@
 """Requests that no client should send, and names that must stay text."""
 
+import base64
 import io
 import re
 import zipfile
@@ -31,10 +32,15 @@ REFUSED = {
 }
 
 
+def test_a_time_or_a_cursor_that_the_database_cannot_read_is_refused(team):
+    team.owner.get("audit/", since="2026-01-01T00:00:00-23:00", expect=400)
+    team.owner.get("projects/", cursor=base64.b64encode(b"p=%00").decode(), expect=404)
+
+
 def test_json_that_cannot_be_stored_is_refused_with_its_cause(stack, team):
     headers = team.owner.headers | {"Content-Type": "application/json"}
     for cause, body in REFUSED.items():
-        reply = team.owner.http.post(f"{stack.url}/api/v1/projects/", content=body, headers=headers)
+        reply = httpx.post(f"{stack.url}/api/v1/projects/", content=body, headers=headers)
         assert (reply.status_code, cause in reply.json()["detail"]) == (
             413 if "large" in cause else 400,
             True,

@@ -66,7 +66,8 @@ class World:
         [label] = catalog.answer(concept, no=[clip], by=team.add("annotator"))
         version = owner.rows(f"concepts/{concept}/versions/")[0]["id"]
         webhook = owner.post(f"projects/{project}/webhooks/", url=receiver.url, events=["video.failed"])["id"]
-        scene = Scene(team, project=project, class_name=MARK)
+        self.receiver = receiver
+        self.scene = scene = Scene(team, project=project, class_name=MARK)
         with team.scope():
             detector = deployment_of(project_id=project, concept=None)
             untrained = {"revisions": [], "solo": False, "label_counts": {"frames": 0, "empty": 0}}
