@@ -91,7 +91,9 @@ class Watch(TenantModel):
     linker = models.TextField(default="", help_text="Its state, as JSON.")
     episodes = models.JSONField(default=dict, help_text="By rule: when its concept was last seen.")
     classified_s = models.FloatField(null=True, help_text="When the classifiers last ran.")
-    offered_s = models.FloatField(null=True, help_text="When a frame was last offered to the queue.")
+    offered_s = models.JSONField(
+        default=dict, help_text="By reason: when a frame was last offered to the queue."
+    )
     interval_s = models.FloatField(default=INTERVAL_S, help_text="Wanted between frames.")
     totals = models.JSONField(default=dict, help_text="By class: the objects counted.")
     skipped = models.BigIntegerField(default=0, help_text="Frames that waited too long or could not be read.")

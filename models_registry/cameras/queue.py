@@ -3,7 +3,7 @@
 import hashlib
 import uuid
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
@@ -20,7 +20,7 @@ from labeling.review.models import Revision
 from labeling.tracks.selectors import live_statements
 from models_registry.cameras.models import Camera, Frame, KeptFrame, QueueReason
 from models_registry.detectors import suggestions
-from workers.detection import Concern, Findings, repeats
+from workers.detection import Findings, repeats
 
 AUTOMATIC = (QueueReason.NOVEL, QueueReason.UNSURE)
 # Urgencies: whatever is novel stands above whatever is unsure, and what a person asked for above both.
@@ -31,6 +31,13 @@ MARGIN = 1.2
 SPARE = 10
 MOST_AUTOMATIC, MOST_ASKED_FOR = 200, 1000
 REMEMBERED = 500
+
+
+class Candidate(NamedTuple):
+    frame: Frame
+    reason: QueueReason
+    urgency: float
+    signature: bytes
 
 
 def waiting() -> QuerySet[KeptFrame]:
@@ -44,17 +51,19 @@ def capacity(project: Project) -> int:
     return max(settings.VA_CAMERA_QUEUE, needed)
 
 
-def concern_of(findings: Findings) -> tuple[float, QueueReason, Concern] | None:
-    """The urgency, the reason and its evidence, unless the frame is ordinary."""
-    if findings.novel.level >= 1:
-        return LEAST_NOVEL * findings.novel.level, QueueReason.NOVEL, findings.novel
-    if findings.unsure.level >= 1:
-        return min(findings.unsure.level, MOST_UNSURE), QueueReason.UNSURE, findings.unsure
+def candidate_of(frame: Frame, findings: Findings) -> Candidate | None:
+    """None if the frame is ordinary."""
+    novel, unsure = findings.novel, findings.unsure
+    if novel.level >= 1:
+        return Candidate(frame, QueueReason.NOVEL, LEAST_NOVEL * novel.level, novel.signature)
+    if unsure.level >= 1:
+        return Candidate(frame, QueueReason.UNSURE, min(unsure.level, MOST_UNSURE), unsure.signature)
     return None
 
 
-def offer(*, camera: Camera, frame: Frame, urgency: float, reason: QueueReason, concern: Concern) -> None:
+def offer(*, camera: Camera, candidate: Candidate) -> None:
     """Queue a frame unless it is a repeat, or the queue is full of frames that matter about as much."""
+    frame, reason, urgency, signature = candidate
     project = lock_project(camera.project_id)
     automatic = waiting().filter(project=project, reason__in=AUTOMATIC).defer("boxes", "signature")
     held = list(automatic.annotate(begun=Exists(Revision.objects.filter(video=OuterRef("video")))))
@@ -67,9 +76,9 @@ def offer(*, camera: Camera, frame: Frame, urgency: float, reason: QueueReason, 
     # Those that were labelled or dismissed count too, or they would come straight back.
     known = KeptFrame.objects.filter(project=project, signature__isnull=False).order_by("-pk")
     signatures = known.values_list("signature", flat=True)[:REMEMBERED]
-    if any(repeats(concern.signature, bytes(each or b"")) for each in signatures):
+    if any(repeats(signature, bytes(each or b"")) for each in signatures):
         return
-    _, new = _keep(camera, frame, reason=reason, urgency=urgency, signature=concern.signature)
+    _, new = _keep(camera, frame, reason=reason, urgency=urgency, signature=signature)
     if new and mildest:
         delete_video(video=mildest.video)
 

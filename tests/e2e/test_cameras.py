@@ -42,7 +42,11 @@ def test_a_camera_is_connected_given_a_rule_and_its_frames_are_labelled_from_the
 
     camera.plant_alert("<b>Planted</b>")
     owner.sees("<b>Planted</b>")
-    owner.button("Wrong: send to the queue").click()
+    owner.press("ArrowDown")
+    expect(page.get_by_role("list", name="Alerts").get_by_role("listitem")).to_have_attribute(
+        "aria-current", "true"
+    )
+    owner.press("X")
     owner.sees("No open alerts.")
 
     eventually(lambda: all(row["ready"] for row in camera.queue()))

@@ -9,11 +9,10 @@ from django.conf import settings
 
 from labeling import storage
 from models_registry.cameras import counts, queue, selectors, watching
-from models_registry.cameras.models import INTERVAL_S, AlertRule, Frame, QueueReason, Watch
+from models_registry.cameras.models import INTERVAL_S, AlertRule, Frame, Watch
 from models_registry.detectors.selectors import live_detector
 from models_registry.versions.models import Version
 from models_registry.versions.selectors import live_versions
-from workers.detection import Concern
 from workers.detection.linking import Linker
 from workers.tasks import classifiers, detectors, memory
 from workers.video.display import Picture
@@ -22,11 +21,10 @@ from workers.video.pictures import read_picture
 # A little under the usual interval, so that a frame that comes early is not passed over.
 CLASSIFY_EVERY_S = OFFER_EVERY_S = 0.9 * INTERVAL_S
 
-Offer = tuple[Frame, tuple[float, QueueReason, Concern]]
 Pictures = Callable[[Frame], Picture]
 
 
-def watch_frames(watch: Watch, frames: Sequence[Frame]) -> list[Offer]:
+def watch_frames(watch: Watch, frames: Sequence[Frame]) -> list[queue.Candidate]:
     """Saves boxes, counts, alerts and the linker's state. Gives the frames that the queue may want."""
     camera, offers = watch.camera, []
 
@@ -56,7 +54,7 @@ def _corners(zone: Sequence[float]) -> list[tuple[float, float]]:
 
 def _detect(
     watch: Watch, frames: list[Frame], picture: Pictures, version: Version, rules: list[AlertRule]
-) -> list[Offer]:
+) -> list[queue.Candidate]:
     linker = Linker.from_json(watch.linker) if watch.linker else Linker()
     zones = {rule.pk: _corners(rule.zone) for rule in rules if rule.zone}
     counted: list[tuple[int, datetime]] = []
@@ -76,9 +74,10 @@ def _detect(
         counted += [(int(thing.name), frame.captured_at) for thing in step.counted]
         for thing in step.settled:
             watching.see_object(watch=watch, rules=rules, thing=thing, frame=frame, version=version)
-        if (concern := queue.concern_of(findings)) and _is_due(frame, watch.offered_s, OFFER_EVERY_S):
-            watch.offered_s = frame.time_s
-            offers.append((frame, concern))
+        candidate = queue.candidate_of(frame, findings)
+        if candidate and _is_due(frame, watch.offered_s.get(candidate.reason), OFFER_EVERY_S):
+            watch.offered_s[candidate.reason] = frame.time_s
+            offers.append(candidate)
     counts.add(watch=watch, objects=counted)
     watch.linker, watch.interval_s = linker.to_json(), linker.interval_s
     return offers

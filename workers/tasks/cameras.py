@@ -54,7 +54,7 @@ def _turn(organization_id: int, camera_id: int) -> None:
 
 
 def watch_batch(organization_id: int, camera_id: int) -> bool:
-    """Watch the oldest frames that wait. Says whether there were any that are now done with."""
+    """Watch the oldest frames that wait. Says whether to look again at once."""
     with scope(organization_id):
         if (watch := watching.take(camera_id)) is None:
             return False
@@ -68,11 +68,11 @@ def watch_batch(organization_id: int, camera_id: int) -> bool:
             raise
         except Exception as error:
             _note_failure(watch, frames, error, again=failed_before)
-            return False
+            return watch.error == UNEXPECTED
     # Apart from the counts, which must not wait for the project's lock or fail with a quota.
-    for frame, (urgency, reason, concern) in offers:
+    for candidate in offers:
         with suppress(Refusal), scope(organization_id):
-            queue.offer(camera=watch.camera, frame=frame, urgency=urgency, reason=reason, concern=concern)
+            queue.offer(camera=watch.camera, candidate=candidate)
     return True
 
 

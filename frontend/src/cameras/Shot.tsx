@@ -5,7 +5,7 @@ import clips from "../clips/clips.module.css";
 import { useClasses } from "../tracks/classes";
 import classes from "./cameras.module.css";
 
-const LABELS_ACROSS = 75;
+const LINES_ACROSS = 64;
 
 const rectangle = ([x, y, width, height]: number[]) => ({ x, y, width, height });
 
@@ -30,7 +30,7 @@ export function Shot({ frame, labelled, zones = [], marked, ...overlay }: Props)
     );
   }
   const { url, width, height, boxes } = frame;
-  const size = Math.max(width, height) / LABELS_ACROSS;
+  const size = Math.max(width, height) / LINES_ACROSS;
   return (
     <div className={clips.picture}>
       <img className={clips.layer} src={url} alt="" loading="lazy" />
@@ -58,7 +58,7 @@ export function Shot({ frame, labelled, zones = [], marked, ...overlay }: Props)
                 <rect className={classes.box} stroke={found.color} {...rectangle(box)} />
                 {labelled &&
                   lines.map((line, row) => (
-                    <text key={row} className={classes.label} fontSize={size} x={box[0]} y={top + row * size}>
+                    <text key={row} className={classes.label} fontSize={0.85 * size} x={box[0]} y={top + row * size}>
                       {line}
                     </text>
                   ))}

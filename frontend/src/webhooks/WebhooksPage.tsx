@@ -88,7 +88,7 @@ export function WebhooksPage() {
     <>
       <Section
         title="Webhooks"
-        about="Tell another program when videos are ready or versions change. Deliveries are signed as Standard Webhooks, and a failed one is tried again for about two days."
+        about="Tell another program when videos are ready, versions change or a camera raises an alert. Deliveries are signed as Standard Webhooks, and a failed one is tried again for about two days."
         action={
           <Button size="xs" onClick={open}>
             Add a webhook

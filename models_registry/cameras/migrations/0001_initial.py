@@ -454,7 +454,9 @@ class Migration(migrations.Migration):
                 ("classified_s", models.FloatField(help_text="When the classifiers last ran.", null=True)),
                 (
                     "offered_s",
-                    models.FloatField(help_text="When a frame was last offered to the queue.", null=True),
+                    models.JSONField(
+                        default=dict, help_text="By reason: when a frame was last offered to the queue."
+                    ),
                 ),
                 ("interval_s", models.FloatField(default=2.0, help_text="Wanted between frames.")),
                 ("totals", models.JSONField(default=dict, help_text="By class: the objects counted.")),

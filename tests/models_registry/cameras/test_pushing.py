@@ -118,6 +118,20 @@ def test_a_server_that_falls_behind_says_so_and_gives_up_the_oldest_frames(team,
     assert (page["skipped"], page["lag_s"], camera.get("camera/")["overloaded"]) == (1, 0, False)
 
 
+def test_a_frame_that_cannot_be_read_is_skipped_and_holds_up_no_other(team, catalog):
+    camera = Pusher(team, catalog.id)
+    camera.rule(concept=catalog.deployed(0))
+    with team.scope():
+        Watch.objects.select_for_update().get(camera=camera.id)
+        camera.push()
+        storage.delete([Camera.objects.get(pk=camera.id).frame_key(Frame.objects.get().pk)])
+    camera.check()
+    eventually(lambda: camera.page()["state"] == "failing")
+    camera.push()
+    page = camera.watched()
+    assert (page["skipped"], page["state"], download(page["latest"]["url"])) == (1, "live", noise(2))
+
+
 def test_a_silent_camera_alerts_once_and_recovers(team, camera):
     receiver = Receiver()
     events = ["camera.silent", "camera.recovered"]

@@ -15,11 +15,10 @@ def offer(camera, *, place, unsure=0.0, novel=0.0):
     """A new frame, with something on it at this place."""
     camera.push()
     spot = (10 * place, 0, 9, 9)
-    found = queue.concern_of(Findings([], concern(unsure, spot, PICTURE), concern(novel, spot, PICTURE)))
-    if found:
-        with camera.team.scope(), override_settings(VA_CAMERA_QUEUE=3):
-            frame = Frame.objects.latest("pk")
-            queue.offer(camera=frame.camera, frame=frame, urgency=found[0], reason=found[1], concern=found[2])
+    findings = Findings([], concern(unsure, spot, PICTURE), concern(novel, spot, PICTURE))
+    with camera.team.scope(), override_settings(VA_CAMERA_QUEUE=3):
+        if candidate := queue.candidate_of(Frame.objects.latest("pk"), findings):
+            queue.offer(camera=candidate.frame.camera, candidate=candidate)
     return noise(camera.number)
 
 

@@ -131,9 +131,16 @@ def test_each_bottle_counts_once_and_a_missing_cap_alerts_once_through_a_crash_a
         assert Suggestions.objects.get(video=wrong["video"], frame=0).found == alert["frame"]["boxes"] != []
 
     changed = Line(SEED, 6, script=[LineEvent("changeover", 0, 6), LineEvent("lamp", 0, 6)], height=HEIGHT)
-    for frame in (100, 100, 140):
-        camera.push(shot(changed, frame), run="next")
-    eventually(lambda: [row["reason"] for row in camera.queue()].count("novel") == 2)
+    # The second differs from the first only by its compression.
+    strange = [shot(changed, 100), jpeg(changed.picture(100), quality=89), shot(changed, 140)]
+    for picture in strange:
+        camera.push(picture)
+
+    def novel():
+        return [download(row["url"]) for row in camera.queue() if row["reason"] == "novel"]
+
+    eventually(lambda: strange[2] in novel())
+    assert [picture in novel() for picture in strange] == [True, False, True]
 
 
 def test_a_concept_alerts_once_an_episode_and_a_wrong_alert_reaches_its_queue(team, catalog):
