@@ -58,7 +58,13 @@ export function Shot({ frame, labelled, zones = [], marked, ...overlay }: Props)
                 <rect className={classes.box} stroke={found.color} {...rectangle(box)} />
                 {labelled &&
                   lines.map((line, row) => (
-                    <text key={row} className={classes.label} fontSize={0.85 * size} x={box[0]} y={top + row * size}>
+                    <text
+                      key={row}
+                      className={classes.label}
+                      fontSize={0.85 * size}
+                      x={box[0]}
+                      y={top + row * size}
+                    >
                       {line}
                     </text>
                   ))}
