@@ -24,16 +24,16 @@ LARGE, SMALL = (4000, 3000), (640, 480)
 ROUNDS = 9
 # From the key's event to the first frame that has been painted with another region.
 TIMING = """() => addEventListener("keydown", (key) => {
-    const region = () => document.querySelector("[aria-label^='Region ']");
-    const shown = region();
+    const shown = document.querySelector("[aria-label^='Region ']");
     if (key.key !== "Enter" || !shown) return;
-    window.waited = undefined;
-    const watcher = new MutationObserver(() => {
-        if (shown.isConnected || document.querySelector("[aria-busy=true]")) return;
-        watcher.disconnect();
-        requestAnimationFrame(() => setTimeout(() => (window.waited = performance.now() - key.timeStamp)));
+    window.waited = new Promise((resolve) => {
+        const watcher = new MutationObserver(() => {
+            if (shown.isConnected || document.querySelector("[aria-busy=true]")) return;
+            watcher.disconnect();
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - key.timeStamp)));
+        });
+        watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
     });
-    watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
 }, true)"""
 
 
@@ -94,7 +94,7 @@ def in_browser(person, path, truth):
         person.press("r", "ArrowRight")
         person.page.wait_for_timeout(200)
         person.press("Enter")
-        waits.append(person.page.wait_for_function("window.waited", polling=100).json_value() / 1000)
+        waits.append(person.page.evaluate("window.waited") / 1000)
     return statistics.median(waits)
 
 

@@ -106,6 +106,7 @@ function MaskEditor({ video, classes }: { video: Video; classes: ObjectClass[] }
               : "Click a mask to see who made it."}
           </Hint>
         )}
+        {mask && extent && <Overview {...{ viewer, mask, extent }} view={zoom[1]} window={region?.window} />}
       </aside>
       <div className={styles.middle}>
         {write && <MaskToolbar {...{ tools, classes }} />}
@@ -115,10 +116,6 @@ function MaskEditor({ video, classes }: { video: Video; classes: ObjectClass[] }
           selected={mask}
           pen={tools.pen}
           crosshair={tools.tool !== "region"}
-          overview={
-            mask &&
-            extent && <Overview {...{ viewer, mask, extent }} view={zoom[1]} window={region?.window} />
-          }
         >
           {(trail, hover) => <Overlays {...{ tools, heat, trail, hover }} />}
         </MaskStage>

@@ -38,7 +38,6 @@ interface Props {
   pen?: Pen;
   crosshair?: boolean;
   notices: ReactNode;
-  overview?: ReactNode;
   /** Drawn over the masks, in the picture's coordinates. */
   children?: (trail: Point[] | undefined, hover: Point | undefined) => ReactNode;
 }
@@ -131,7 +130,6 @@ export function MaskStage({ viewer, zoom: [stage, view], masks, selected, pen, .
         {hidden ? <p role="status">The masks are hidden. H shows them.</p> : more.notices}
         {failed && <Failure error={failed.error} retry={failed.refetch} />}
       </div>
-      {more.overview}
       {!failed &&
         (!scene.ready || viewer.frame !== scene.frame || (selected?.waiting && !selected.refusal)) && (
           <Loader className={classes.waiting} size="sm" color="gray.3" aria-label="Loading" />

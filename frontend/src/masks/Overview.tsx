@@ -18,11 +18,13 @@ interface Props {
   window: Box | undefined;
 }
 
-/** The whole mask in small, while the stage shows only a part of it. Pressing on it moves the stage. */
-export function Overview({ viewer: { video, scene }, view, mask, extent: [x, y, w, h], window }: Props) {
-  const [left, top, across, down] = view.seen;
-  const inSight = left <= x && top <= y && x + w <= left + across && y + h <= top + down;
-  if (inSight || !mask.rle) return null;
+/** The whole mask in small, with the region and what the stage shows. Pressing on it moves the stage. */
+export function Overview({ viewer: { video, scene }, view, mask, extent, window }: Props) {
+  if (!mask.rle) return null;
+  const boxes = window ? [extent, window] : [extent];
+  const [x, y] = [Math.min(...boxes.map((box) => box[0])), Math.min(...boxes.map((box) => box[1]))];
+  const w = Math.max(...boxes.map((box) => box[0] + box[2])) - x;
+  const h = Math.max(...boxes.map((box) => box[1] + box[3])) - y;
   const margin = MARGIN * Math.max(w, h);
   const size = { width: video.width!, height: video.height! };
 

@@ -68,7 +68,8 @@ export function useRegion(given: MaskStep["region"], scale: number) {
   return {
     ...{ window, rings, at, drawing, input, after, drag, remove, nudge, choose },
     changed: Boolean(before),
-    takes: (point: Point) => drawing || geometry.distance(point, geometry.clamped(point, window)) < reach,
+    takes: (point: Point) =>
+      (drawing && Boolean(before)) || geometry.distance(point, geometry.clamped(point, window)) < reach,
     /** The first time it clears the rings; after that it begins another. */
     redraw: () => set({ rings: drawing ? [...rings.filter((ring) => ring.length), []] : [], drawing: true }),
     undo: () => setEdit(before),

@@ -57,7 +57,7 @@ function Row({ item, verdict }: { item: Queued; verdict: Verdict | undefined }) 
           {[note, item.video].filter(Boolean).join(" · ")}
         </Text>
       </div>
-      <div>{verdict && <Mark kind={verdict} />}</div>
+      <div style={{ flex: "none" }}>{verdict && <Mark kind={verdict} />}</div>
     </Group>
   );
 }
