@@ -69,6 +69,42 @@ def test_a_tracks_mask_is_carried_to_its_next_sampled_frame_beside_others(open_e
     editor.shows(25)
 
 
+def test_points_are_removed_added_nudged_and_pinned_and_clicks_add_and_take_away(open_editor, scene):
+    draw_mask(scene, "points", filled([100, 40, 20, 20]), frame=10)
+    editor = open_editor(10, "mask=points")
+    person = editor.person
+
+    def at(*points):
+        [mask] = [each for each in editor.saved(10) if each["key"] == "points"]
+        return [pixels_of(mask["rle"])[y, x] for x, y in points]
+
+    def pick():
+        editor.settles()
+        person.press("0")
+        editor.click((110, 50))
+        assert editor.shows_region() == [85, 25, 50, 50]
+
+    editor.is_prepared()
+    pick()
+    editor.click((120, 60), button="right")
+    editor.drag((110, 40), (110, 32))
+    person.press(*["ArrowUp"] * 12, "Enter")
+    assert at((103, 43), (117, 57), (110, 31)) == [True, False, True]
+
+    person.press("Control+z")
+    pick()
+    person.page.keyboard.down("Shift")
+    editor.click((124, 50))
+    person.page.keyboard.up("Shift")
+    assert at((122, 50), (126, 50)) == [True, False]
+
+    x, y, _, _ = rightward(10)
+    person.press("2", "0")
+    editor.click((x + 16.5, y + 16.5))
+    editor.click((110.5, 50.5), button="right")
+    assert at((x + 16, y + 16), (110, 50)) == [True, False]
+
+
 def test_strokes_survive_an_outage_a_reload_and_an_expired_sign_in(open_editor, scene):
     noise = np.random.default_rng(0).random(SIZE[::-1]) < 0.5
     before = noise & (filled([0, 0, 24, SIZE[1]]) | filled([300, 180, 20, 12]))

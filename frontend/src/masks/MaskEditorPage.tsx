@@ -91,7 +91,8 @@ function MaskEditor({ video, classes }: { video: Video; classes: ObjectClass[] }
           </Anchor>
           {write && (
             <Text size="xs" c="dimmed">
-              {edits.saving ? "Saving…" : "All saved"} · {prepared.data ? "Ready" : "Preparing the picture…"}
+              {edits.saving ? "Saving…" : "All saved"} ·{" "}
+              {prepared.data ? "Ready" : prepared.error ? "Not ready" : "Preparing the picture…"}
             </Text>
           )}
         </div>

@@ -112,9 +112,11 @@ def test_work_that_cannot_be_meant_is_refused_with_its_cause(scene):
     assert refine(scene, BOX, frame=80, expect=400)["code"] == "no_such_frame"
 
 
-def test_a_model_that_cannot_be_used_is_named(scene, tmp_path):
+def test_a_model_that_cannot_be_used_or_fetched_is_refused_with_what_to_do(scene, tmp_path, monkeypatch):
     from workers.tasks.masks import open_for_masks
 
-    refused = pytest.raises(Refusal, match=r"VA_MASK_MODEL.*lacks config\.json")
-    with override_settings(VA_MASK_MODEL=str(tmp_path)), scene.team.scope(), refused:
-        open_for_masks(scene.video, 0)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    causes = {str(tmp_path): r"VA_MASK_MODEL.*lacks config\.json", "nobody/absent": "VA_MASK_MODEL"}
+    for name, cause in causes.items():
+        with override_settings(VA_MASK_MODEL=name), scene.team.scope(), pytest.raises(Refusal, match=cause):
+            open_for_masks(scene.video, 0)
