@@ -78,21 +78,16 @@ def test_points_are_removed_added_nudged_and_pinned_and_clicks_add_and_take_away
         [mask] = [each for each in editor.saved(10) if each["key"] == "points"]
         return [pixels_of(mask["rle"])[y, x] for x, y in points]
 
-    def pick():
-        editor.settles()
-        person.press("0")
-        editor.click((110, 50))
-        assert editor.shows_region() == [85, 25, 50, 50]
-
     editor.is_prepared()
-    pick()
+    editor.click((110, 50))
+    window = editor.shows_region()
     editor.click((120, 60), button="right")
     editor.drag((110, 40), (110, 32))
     person.press(*["ArrowUp"] * 12, "Enter")
     assert at((103, 43), (117, 57), (110, 31)) == [True, False, True]
 
     person.press("Control+z")
-    pick()
+    assert editor.shows_region() == window == [85, 25, 50, 50]
     person.page.keyboard.down("Shift")
     editor.click((124, 50))
     person.page.keyboard.up("Shift")
