@@ -47,7 +47,10 @@ export function Usage() {
     staleTime: 0,
   });
   return (
-    <Section title="Usage" about="The server’s operator sets the limits. What you delete stops counting at once.">
+    <Section
+      title="Usage"
+      about="The server’s operator sets the limits. What you delete stops counting at once."
+    >
       <Loaded query={usage}>
         {({ results }) => (
           <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="xl" verticalSpacing="md">
