@@ -26,7 +26,7 @@ NAME = "facebook/detr-resnet-50"
 REVISION = "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b"
 STRIDES = (4, 8, 16, 32)
 CHANNELS = (128, 256, 512, 256)
-PICTURES_PER_CORE = 8  # held at a time
+PICTURES_PER_CORE = 4  # held at a time
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -11,7 +11,7 @@ from tests.benchmarks.tracking.sequences import read_tracks
 from workers.detection import Example, Label
 from workers.detection.measuring import of_kind
 from workers.detection.training import train
-from workers.tracking import open_footage
+from tests.workers.tracking.scenes import open_footage
 from workers.video.inspection import inspect
 
 MIN_FRAMES = 500

@@ -1,6 +1,3 @@
-import os
-from pathlib import Path
-
 import cv2
 import numpy as np
 import pytest
@@ -49,9 +46,8 @@ def test_frames_that_teach_nothing_are_refused_before_any_is_read(labels, cause)
         train([Example(0, 0, labels)], read=None)
 
 
-@pytest.mark.skipif("VA_TEST_DATA" not in os.environ, reason="needs the evaluation data")
-def test_four_frames_of_a_street_find_the_people_who_come_later():
-    sequence = read_sequence(Path(os.environ["VA_TEST_DATA"]) / "tracks" / "TUD-Stadtmitte")
+def test_four_frames_of_a_street_find_the_people_who_come_later(data):
+    sequence = read_sequence(data / "tracks" / "TUD-Stadtmitte")
 
     def labels(frame):
         boxes = [box for track in sequence.tracks for box in track.boxes[track.frames == frame].tolist()]
