@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+import torch
 
 from workers.detection import measuring
 from workers.detection.describer import USUAL_THRESHOLD
-from workers.detection.detector import USUAL_DOUBT, Detector
+from workers.detection.detector import UNMEASURED_ERRORS, USUAL_DOUBT, Detector
 from workers.detection.features import View, size_of_maps
 from workers.detection.records import Detection, as_box
 
@@ -38,11 +39,20 @@ def calibrate(detector: Detector, held_out: list[View]) -> dict[int, list[Detect
         detector.doubt(each, size_of_maps(view.maps))[0] for each, view in zip(found, held_out, strict=True)
     ]
     detector.doubt_limit.fill_(float(np.clip(np.quantile(doubts, 0.9), USUAL_DOUBT, 0.98)))
+    detector.error_rates.copy_(torch.tensor(_error_rates(list(zip(labels, found, strict=True)))))
     return {view.example: each for view, each in zip(held_out, found, strict=True)}
+
+
+def _error_rates(frames: measuring.Frames) -> list[float]:
+    """With two imagined cases of each, since a few frames may be flawless by chance."""
+    false = [[each.kind == "false" for each in measuring.mistakes(0, *frame)] for frame in frames]
+    errors = np.array([sum(each.count(False) for each in false), sum(map(any, false))])
+    cases = np.array([sum(len(labels) for labels, _ in frames), len(frames)])
+    return ((errors + 2 * UNMEASURED_ERRORS) / (cases + 2)).tolist()
 
 
 def _threshold(ranking: measuring.Ranking) -> float:
     """The fewest mistakes, with a pull towards the usual value that a few labels do not overcome."""
     accepted = ranking.scores >= THRESHOLDS[:, None]
     errors = (accepted != ranking.right).sum(axis=1)
-    return float(THRESHOLDS[np.argmin(errors + 100 * (THRESHOLDS - USUAL_THRESHOLD) ** 2)])
+    return float(THRESHOLDS[np.argmin(errors + 200 * (THRESHOLDS - USUAL_THRESHOLD) ** 2)])

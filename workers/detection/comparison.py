@@ -26,14 +26,15 @@ def compare(
     known: Collection[int],
     titles: Mapping[str, str] | None = None,
 ) -> Comparison:
-    """Pairs the two on frames that both learned from, and on held-out ones that neither had.
+    """Pairs the two on the new one's held-out frames, and on frames that both learned from.
 
     `known` are the indices of the examples that `live` learned from. `titles` name the classes.
     """
-    both = choose(examples, list(known), KNOWN_FRAMES)
-    new = {at: found for at, found in trained.held_out.items() if at not in known}
-    new |= _detections(trained.detector, both, read)
-    return judge(examples, _detections(live, sorted(new), read), new, titles or {})
+    both = choose(examples, [at for at in known if at not in trained.held_out], KNOWN_FRAMES)
+    new = trained.held_out | _detections(trained.detector, both, read)
+    # Where only the live one has seen a frame, the new one may slip as often as that did on unseen frames.
+    excused = dict.fromkeys(trained.held_out.keys() & set(known), live.error_rates.tolist())
+    return judge(examples, _detections(live, sorted(new), read), new, titles or {}, excused)
 
 
 def _detections(detector: Detector, indices: list[int], read: Read) -> dict[int, list[Detection]]:
@@ -45,15 +46,24 @@ def judge(
     live: Mapping[int, Sequence[Detection]],
     new: Mapping[int, Sequence[Detection]],
     titles: Mapping[str, str],
+    excused: Mapping[int, Sequence[float]],
 ) -> Comparison:
-    """Worse means a loss beyond chance on any class, attribute value, or in false boxes."""
+    """Worse means a loss beyond chance on any class, attribute value, or in false boxes.
+
+    For some frames, `excused` has the chances of a wrong label and of a false box that do not count as a loss.
+    """
+    allowance: dict[Kind | None, float] = defaultdict(float)
+    for at, (wrong, false) in excused.items():
+        allowance[None] += false
+        for kind in (kind for label in examples[at].labels for kind in label.kinds):
+            allowance[kind] += wrong
     old, fresh = (_outcomes(examples, {at: found[at] for at in new}) for found in (live, new))
     results, worse = [], []
     for kind, outcomes in old.items():
         before, after = np.array(outcomes), np.array(fresh[kind])
         results.append(ClassResult(_title(kind, titles), len(before), int(before.sum()), int(after.sum())))
         chance = max(STANDARD_ERRORS * np.sqrt((before != after).sum()), NOISE_SHARE * len(before))
-        if before.sum() - after.sum() > chance:
+        if before.sum() - after.sum() > chance + allowance[kind]:
             worse.append(results[-1])
     if worse:
         return Comparison("worse", f"The new version is worse. It gets right: {_tallies(worse)}.", results)
@@ -84,7 +94,7 @@ def _title(kind: Kind | None, titles: Mapping[str, str]) -> str:
     if kind is None:
         return CLEAN
     name, attribute, value = kind
-    return titles.get(name, name) + ("" if attribute is None else f" ({attribute}: {value})")
+    return titles.get(name, name) + ("" if attribute is None else f" ({attribute}: {value or 'not set'})")
 
 
 def _tallies(results: list[ClassResult]) -> str:

@@ -10,7 +10,6 @@ from workers.detection.backbone import Guesses
 from workers.detection.details import Question, insides
 from workers.detection.everyday import Everyday
 from workers.detection.features import Maps, View, size_of_maps
-from workers.detection.locator import MIN_SCORE
 from workers.detection.plan import Family
 from workers.detection.records import Detection, Label, as_box
 from workers.detection.suppression import Candidates
@@ -44,7 +43,7 @@ class Describer(nn.Module):
         found = Candidates(clipped(found.boxes, size), found.scores)
         if guesses and self.everyday.asked:
             found = self.everyday.joined(found, guesses, size)
-        boxes, scores = (part[found.scores > MIN_SCORE][:MAX_DETECTIONS] for part in found)
+        boxes, scores = (part[:MAX_DETECTIONS] for part in found)
         if not len(boxes):
             return []
         questions = [self.which, *self.questions]

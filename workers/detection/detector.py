@@ -23,6 +23,7 @@ from workers.tracking.boxes import Floats, clipped
 
 FORMAT = 1
 USUAL_DOUBT = 0.7
+UNMEASURED_ERRORS = 0.25
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Detector(nn.Module):
         self.describers: Sequence[Describer] = nn.ModuleList(map(Describer, plan.families))  # type: ignore[assignment]
         self.novelty = Novelty()
         self.doubt_limit = nn.Buffer(torch.tensor(USUAL_DOUBT))
+        # On frames that it had not learned from: the share of labels wrong, and of frames with a false box.
+        self.error_rates = nn.Buffer(torch.full((2,), UNMEASURED_ERRORS))
         self.eval().requires_grad_(False)
 
     @property

@@ -8,10 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from scipy.optimize import linear_sum_assignment
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression, Ridge
 from torch import nn
 
+from workers.boxes import overlap
 from workers.detection.backbone import Guesses
 from workers.detection.features import View, size_of_maps
 from workers.detection.plan import Family
@@ -19,11 +21,13 @@ from workers.detection.suppression import Candidates, paired, suppressed
 from workers.tracking.boxes import Floats, clipped, to_boxes, to_poses
 
 CLASSES = 91
-MIN_PROBABILITY = 0.02
+MIN_PROBABILITY = 0.005
 MIN_MATCHES = 10
 MIN_SHARE = 0.1  # of the matched guesses' probability, for a class to be meant
 MIN_FOUND = 0.4  # of the labels, as a sum of probabilities
 DUPLICATE = 0.7  # DETR seldom repeats itself, so it may keep boxes that overlap more
+AGREEMENT = 0.35  # the overlap from which the two opinions may mean one object
+OWN_BOX = 0.4  # the locator's weight beside DETR's: it misjudges sizes that it has not seen
 CUES = 5
 
 
@@ -83,12 +87,13 @@ class Everyday(nn.Module):
         """The mean of both opinions. One that has no box there gives a score of 0."""
         raw = self._raw(guesses, size)
         boxes, scores = self._redrawn(raw, size), expit(self._cues(raw) @ self.trust.numpy())
-        order = np.argsort(-scores)
-        boxes, scores = boxes[order], scores[order]
-        partners = paired(boxes, own.boxes)
-        both, partners = partners >= 0, partners[partners >= 0]
+        overlaps = overlap(boxes[:, None], own.boxes)
+        merits = (overlaps > AGREEMENT) * overlaps * np.sqrt(scores[:, None] * own.scores)
+        pairs = np.array(linear_sum_assignment(merits, maximize=True))
+        both, partners = pairs[:, merits[*pairs] > 0]
+        pull = OWN_BOX * own.scores[partners]
+        boxes[both] += (own.boxes[partners] - boxes[both]) * (pull / (pull + scores[both]))[:, None]
         scores[both] += own.scores[partners]
-        boxes[both] += (own.boxes[partners] - boxes[both]) * (own.scores[partners] / scores[both])[:, None]
         alone = np.setdiff1d(np.arange(len(own.scores)), partners)
         joint = Candidates(np.vstack([boxes, own.boxes[alone]]), np.r_[scores, own.scores[alone]] / 2)
         return suppressed(joint, DUPLICATE)

@@ -14,7 +14,6 @@ from workers.tracking.boxes import Floats, Integers
 MIN_LABELS = 5
 MIN_FRAMES = 3
 RESAMPLES = 200
-MAX_MISTAKES = 200
 
 Frames = Sequence[tuple[Sequence[Label], Sequence[Detection]]]
 
@@ -132,4 +131,4 @@ def report(
         qualities.append(Quality(*kind, int(ranking.labels.sum()), ranking.interval(groups)))
     made = [each for at in held_out for each in mistakes(at, examples[at].labels, detections[at])]
     made.sort(key=lambda each: -(each.detection.score if each.detection else 1))
-    return Report(held_out, qualities, made[:MAX_MISTAKES])
+    return Report(held_out, qualities, made)

@@ -8,10 +8,10 @@ import numpy as np
 from tests.benchmarks.detection.baseline import Detr
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.tracking.sequences import read_tracks
+from tests.workers.tracking.scenes import open_footage
 from workers.detection import Example, Label
 from workers.detection.measuring import of_kind
 from workers.detection.training import train
-from tests.workers.tracking.scenes import open_footage
 from workers.video.inspection import inspect
 
 MIN_FRAMES = 500

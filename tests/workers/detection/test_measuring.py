@@ -62,14 +62,19 @@ def test_losing_a_rare_value_or_adding_false_boxes_is_worse_and_one_slip_is_not(
     examples = [Example(0, at, [label(0, cap="off" if at < 3 else "on")]) for at in range(200)]
     right = {at: [found(0, **each.labels[0].attributes)] for at, each in enumerate(examples)}
 
-    def verdict(changes):
-        return judge(examples, right, right | changes, {"a": "Bottle"})
+    def verdict(changes, excused=()):
+        return judge(examples, right, right | changes, {"a": "Bottle"}, dict.fromkeys(excused, (0.1, 0.1)))
 
     assert verdict({50: []}).verdict == "better_or_equal"
     blind = verdict({at: [found(0, cap="on")] for at in range(3)})
     assert blind.verdict == "worse" and "Bottle (cap: off), 0 of 3" in blind.reason
     assert verdict({at: [*right[at], found(3)] for at in range(20)}).verdict == "worse"
-    assert judge(examples, right, {0: right[0]}, {}).verdict == "too_few"
+    lost = {at: [] for at in range(50, 62)}
+    assert (verdict(lost).verdict, verdict(lost, excused=range(50, 150)).verdict) == (
+        "worse",
+        "better_or_equal",
+    )
+    assert judge(examples, right, {0: right[0]}, {}, {}).verdict == "too_few"
 
 
 EXAMPLES = st.lists(
