@@ -52,6 +52,24 @@ class Stack:
         env = self.env | ({"VA_TOKEN": token} if token else {})
         return subprocess.run([*self.program, *map(str, arguments)], env=env, capture_output=True, text=True)
 
+    def new_organization(self, name):
+        """Gives an owner's token."""
+        with httpx.Client(base_url=self.api.base_url) as browser:
+
+            def post(path, **body):
+                return browser.post(
+                    path, json=body, headers={"X-CSRFToken": browser.cookies["csrftoken"]}
+                ).json()
+
+            browser.get("session/")
+            post(
+                "session/",
+                email="owner@localhost",
+                password=json.loads((self.home / "client.json").read_text())["password"],
+            )
+            post("organizations/", name=name)
+            return post("tokens/", name="Benchmark", role="owner")["secret"]
+
     @property
     def services(self):
         """The variables that name its servers."""

@@ -2,7 +2,6 @@
 
 import csv
 import itertools
-import json
 import statistics
 import tempfile
 import time
@@ -46,29 +45,12 @@ def median_time(action, inputs):
     return statistics.median(timed(action, each) for each in inputs)
 
 
-def new_organization(stack, name):
-    """Gives an owner's token."""
-    with httpx.Client(base_url=stack.api.base_url) as browser:
-
-        def post(path, **body):
-            return browser.post(path, json=body, headers={"X-CSRFToken": browser.cookies["csrftoken"]}).json()
-
-        browser.get("session/")
-        post(
-            "session/",
-            email="owner@localhost",
-            password=json.loads((stack.home / "client.json").read_text())["password"],
-        )
-        post("organizations/", name=name)
-        return post("tokens/", name="Benchmark", role="owner")["secret"]
-
-
 class Catalog:
     """Each vector mixes two real clips and adds noise. Its truth is that of the clip that weighs more."""
 
     def __init__(self, stack, source, size):
         self.stack, self.size, self.name = stack, size, f"{size} clips"
-        self.token = new_organization(stack, self.name)
+        self.token = stack.new_organization(self.name)
         self.api = httpx.Client(
             base_url=stack.api.base_url, headers={"Authorization": f"Bearer {self.token}"}, timeout=120
         )
