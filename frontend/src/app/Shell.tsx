@@ -18,7 +18,6 @@ import { ProjectTabs } from "../projects/ProjectTabs";
 import { useSession } from "../session/session";
 import { SignOnRefusal } from "../session/SingleSignOn";
 import { useSignOut } from "../session/useSignOut";
-import { nameOf } from "../ui/format";
 import { Tab } from "../ui/Tab";
 import { UploadTray } from "../uploads/UploadTray";
 import logo from "./logo.svg";
@@ -31,7 +30,7 @@ function AccountMenu() {
     <Menu position="bottom-end" shadow="md" width={260}>
       <Menu.Target>
         <UnstyledButton aria-label="Account menu">
-          <Avatar size={28} name={nameOf(user)} color="indigo" />
+          <Avatar size={28} color="indigo" />
         </UnstyledButton>
       </Menu.Target>
       <Menu.Dropdown>

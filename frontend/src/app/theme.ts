@@ -11,6 +11,8 @@ export const theme = createTheme({
     sizes: { h1: { fontSize: "1.25rem" }, h2: { fontSize: "1rem" }, h3: { fontSize: "0.875rem" } },
   },
   components: {
+    // Colour alone must not mark a link.
+    Anchor: { defaultProps: { underline: "always" } },
     Badge: { defaultProps: { variant: "light", tt: "none", fw: 600, radius: "sm" } },
     ActionIcon: { defaultProps: { variant: "subtle", color: "gray" } },
     Tooltip: { defaultProps: { openDelay: 300, multiline: true, maw: 300, fz: "xs" } },
@@ -25,9 +27,13 @@ export const theme = createTheme({
   },
 });
 
-/** Mantine's dimmed and error text is under the 4.5:1 contrast that small type needs. */
+/** Mantine's dimmed, error and teal text is under the 4.5:1 contrast that small type needs. */
 export const readableColours: CSSVariablesResolver = () => ({
   variables: {},
-  light: { "--mantine-color-dimmed": "#616a73", "--mantine-color-error": "var(--mantine-color-red-9)" },
+  light: {
+    "--mantine-color-dimmed": "#59626b",
+    "--mantine-color-teal-light-color": "#066649",
+    "--mantine-color-error": "var(--mantine-color-red-9)",
+  },
   dark: { "--mantine-color-dimmed": "#a3a3a3", "--mantine-color-error": "var(--mantine-color-red-4)" },
 });

@@ -85,7 +85,7 @@ export function CameraPage() {
   const project = useProject();
   const query = useQuery(cameraQuery(useIdParam("camera")));
   return (
-    <Page title={query.data?.name ?? "Camera"} width={1600}>
+    <Page headed title={query.data?.name ?? "Camera"} width={1600}>
       <Loaded query={query}>
         {(camera) =>
           camera.project === project.id ? (

@@ -52,7 +52,7 @@ export function CamerasPage() {
   const [creating, { open, close }] = useDisclosure();
   useKeys("Cameras", own ? [{ keys: ["N"], does: "New camera", run: open }] : []);
   return (
-    <Page title="Cameras">
+    <Page headed title="Cameras">
       <Group gap="xs">
         <Title order={1} mr="auto">
           Cameras

@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Text, type ButtonProps } from "@mantine/core";
+import { Badge, Button, Group, Text, type ButtonProps, VisuallyHidden } from "@mantine/core";
 import { IconInbox } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
@@ -89,11 +89,8 @@ function Cards({ rows }: { rows: KeptFrame[] }) {
       <div ref={grid} className={frames.grid} role="list" aria-label="Queue">
         {rows.map((row, at) => (
           <div key={row.video} {...cardProps(at)}>
-            <Link
-              to={linkTo(row)}
-              aria-label={`Open ${row.name}`}
-              style={{ display: "block", position: "relative" }}
-            >
+            <Link to={linkTo(row)} style={{ display: "block", position: "relative" }}>
+              <VisuallyHidden>{`Open ${row.name}`}</VisuallyHidden>
               <Shot frame={row} />
               <div className={clips.marks}>
                 <Badge variant="filled" color={row.reason === "novel" ? "indigo.8" : "gray.7"}>

@@ -59,7 +59,7 @@ export function ConceptsPage() {
   const [creating, { open, close }] = useDisclosure();
   useKeys("Concepts", write ? [{ keys: ["N"], does: "New concept", run: open }] : []);
   return (
-    <Page title={`Concepts · ${project.name}`} width={1200}>
+    <Page headed title={`Concepts · ${project.name}`} width={1200}>
       <Group justify="space-between">
         <Title order={1}>Concepts</Title>
         {write && (

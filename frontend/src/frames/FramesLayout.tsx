@@ -1,4 +1,4 @@
-import { Button } from "@mantine/core";
+import { Button, VisuallyHidden } from "@mantine/core";
 import { IconArrowBackUp } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Link, Outlet, useLocation, useNavigate, useParams } from "react-router";
@@ -44,6 +44,7 @@ export function FramesLayout() {
   useKeys("Editors", video ? [switching] : []);
   return (
     <>
+      <VisuallyHidden component="h1">Work on frames</VisuallyHidden>
       <nav className={classes.steps} aria-label="Steps">
         <Tab to="sample">Sample</Tab>
         <Tab to="queue">Queue</Tab>

@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Text } from "@mantine/core";
+import { Badge, Button, Group, Text, VisuallyHidden } from "@mantine/core";
 import { useIntersection } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
@@ -62,7 +62,8 @@ export function SampleCard({ sample, to, toMasks, onToggle }: Props) {
   const decision = decided && reason !== "by_hand" && (kept ? "Restored" : "Dropped by hand");
   return (
     <>
-      <Link to={to} aria-label={`Open frame ${frame} of ${video}`}>
+      <Link to={to}>
+        <VisuallyHidden>{`Open frame ${frame} of ${video}`}</VisuallyHidden>
         <div className={classes.picture}>
           <Thumbnail sample={sample} />
           <div className={classes.marks}>

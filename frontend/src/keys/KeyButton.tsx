@@ -15,7 +15,7 @@ export function KeyButton({ shortcut, ...props }: Props) {
       pr={7}
       aria-keyshortcuts={shortcut}
       rightSection={
-        <Text component="kbd" fz={11} lh="16px" px={4} bd="1px solid" bdrs={3} opacity={0.7} aria-hidden>
+        <Text component="kbd" fz={11} lh="16px" px={4} bd="1px solid" bdrs={3} aria-hidden>
           {shortcut}
         </Text>
       }

@@ -100,7 +100,7 @@ function ProjectSummary({ project, videos, review_backlog, concepts }: Overview)
 export function OverviewPage() {
   const overview = useQuery({ ...overviewQuery, refetchInterval: POLL_MS });
   return (
-    <Page title="Overview" width={1200}>
+    <Page headed title="Overview" width={1200}>
       <div>
         <Title order={1}>Overview</Title>
         <Hint>Each project’s progress, review backlog, live versions and health.</Hint>

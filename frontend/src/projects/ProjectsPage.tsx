@@ -77,7 +77,7 @@ export function ProjectsPage() {
   });
   useKeys("Projects", write ? [{ keys: ["N"], does: "New project", run: open }] : []);
   return (
-    <Page title="Projects" width={1200}>
+    <Page headed title="Projects" width={1200}>
       <Group justify="space-between">
         <Title order={1}>Projects</Title>
         {write && (

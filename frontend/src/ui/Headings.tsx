@@ -1,4 +1,4 @@
-import { Table } from "@mantine/core";
+import { Table, VisuallyHidden } from "@mantine/core";
 
 export function Headings({ names }: { names: string[] }) {
   return (
@@ -6,7 +6,7 @@ export function Headings({ names }: { names: string[] }) {
       <Table.Tr>
         {names.map((name) => (
           <Table.Th key={name} fw={500} c="dimmed">
-            {name}
+            {name || <VisuallyHidden>Actions</VisuallyHidden>}
           </Table.Th>
         ))}
       </Table.Tr>

@@ -1,9 +1,17 @@
-import { Stack } from "@mantine/core";
+import { Stack, VisuallyHidden } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import type { ReactNode } from "react";
 
-/** A screen's frame. `width` centres a narrow one; without it the screen fills the window. */
-export function Page({ title, width, children }: { title: string; width?: number; children: ReactNode }) {
+interface Props {
+  title: string;
+  /** Centres a narrow screen. Without it the screen fills the window. */
+  width?: number;
+  /** It shows a main heading of its own. */
+  headed?: boolean;
+  children: ReactNode;
+}
+
+export function Page({ title, width, headed, children }: Props) {
   useDocumentTitle(`${title} · Video Annotator`);
   return (
     <Stack
@@ -15,6 +23,7 @@ export function Page({ title, width, children }: { title: string; width?: number
       miw={0}
       mih="calc(100dvh - var(--header-height))"
     >
+      {!headed && <VisuallyHidden component="h1">{title}</VisuallyHidden>}
       {children}
     </Stack>
   );

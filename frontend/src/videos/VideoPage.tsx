@@ -105,7 +105,7 @@ function Watch({ video }: { video: Video }) {
     scrollTo({ top: 0 });
   }
   return (
-    <Page title={video.name}>
+    <Page headed title={video.name}>
       <Group gap="xs" align="start">
         <Box flex={1} miw={0}>
           <Title order={1}>{video.name}</Title>

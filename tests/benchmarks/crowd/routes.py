@@ -28,9 +28,12 @@ def seconds(action, repeats=3):
 
 def reads(world):
     """By route, for each of the schema whose subject the world has."""
+    track = world.owner.get(f"tracks/{world.ids['tracks']}/")
     needed = {"precision": 0.5, "frame": 5, "time_s": 1}
     asked = {
         "projects/{id}/query/": {"all": world.concepts[0], "none": world.concepts[1]},
+        "tracks/{id}/mask-start/": {"frame": track["keyframes"][0]["frame"]},
+        **{f"videos/{{id}}/{what}/": {"start": 0, "stop": 300} for what in ("boxes", "tracks")},
         "videos/{id}/frames/": {"frame": 5},
     }
     schema = world.owner.json("GET", "schema/", headers={"Accept": "application/json"})

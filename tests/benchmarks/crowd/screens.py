@@ -13,10 +13,12 @@ from tests.users import PASSWORD
 AXE = Path(__file__).parents[3] / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
 # Names a folder for a picture of each screen.
 PICTURES = os.environ.get("VA_SCREENSHOTS")
-LOADED = "() => document.querySelector('main') && !document.querySelector('[aria-label=Loading], .mantine-Skeleton-root')"
+LOADED = """() => document.querySelector("main")
+    && !document.querySelector("[aria-label=Loading], .mantine-Skeleton-root")"""
+FAILED = ":text('There is no such page'), .mantine-Alert-root:has-text('Try again')"
 
-CONCEPT = "search learn review guidelines deploy deploy/{versions} audit audit/{audits} monitor"
-FRAMES = """sample queue editor/{videos} mask-editor/{videos} masks review detector detector/{detector-versions}
+CONCEPT = "search learn review guidelines deploy deploy/2 audit audit/{audits} monitor"
+FRAMES = """sample queue editor/{videos} mask-editor/{videos} masks review detector detector/1
     count count/{scans} classes guidelines"""
 PROJECT = """videos videos/{videos} search?q=scene concepts query?all={concepts} cameras cameras/{cameras} exchange
     settings/general settings/roles settings/webhooks settings/buckets"""
@@ -41,6 +43,7 @@ def visit(world, *, inspect):
             while not page.evaluate(LOADED):
                 page.wait_for_timeout(20)
             times[f"screen {name}"] = time.perf_counter() - began
+            faults += [f"{name}: {text}" for text in page.locator(FAILED).all_inner_texts()]
             if inspect:
                 faults += [f"{name}: {fault}" for fault in violations(page, name)]
     return times, faults + person.faults
