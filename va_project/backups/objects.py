@@ -19,7 +19,8 @@ FOLDER = "objects/"
 # Most objects are thumbnails, whose time goes on the round trip.
 AT_ONCE = 16
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 def _overlapped(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:

@@ -89,7 +89,7 @@ def save(archive: ZipFile) -> Contents:
         for table, columns in contents.columns.items():
             with (
                 cursor.copy(_copy(table, columns, "TO STDOUT")) as rows,
-                BufferedWriter(archive.open(f"tables/{table}", "w", force_zip64=True), CHUNK_BYTES) as file,  # type: ignore[type-var]
+                BufferedWriter(archive.open(f"tables/{table}", "w", force_zip64=True), CHUNK_BYTES) as file,
             ):
                 file.writelines(rows)
     return contents
@@ -138,7 +138,7 @@ def load(archive: ZipFile, contents: Contents) -> None:
                 cursor.copy(_copy(table, columns, "FROM STDIN")) as rows,
                 archive.open(f"tables/{table}") as file,
             ):
-                shutil.copyfileobj(file, rows, CHUNK_BYTES)  # type: ignore[misc]
+                shutil.copyfileobj(file, rows, CHUNK_BYTES)
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
         _switch_triggers(cursor, tables, "ENABLE")
         cursor.executemany("SELECT setval(quote_ident(%s), %s)", contents.sequences.items())
