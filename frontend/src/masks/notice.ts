@@ -23,5 +23,5 @@ export function noticeOf({
   if (!step) return "Enter shows where this mask is least sure.";
   return step.region
     ? "More work no longer pays. Esc finishes; Enter goes on all the same."
-    : "Nothing is unsure any more. Esc finishes.";
+    : "No region is left to check. Esc finishes.";
 }

@@ -130,7 +130,8 @@ export function useMaskTools(stepping: Stepping, classes: ObjectClass[], onNoCla
       if (tool === "polygon") return setCorners([...corners, clamped(point, picture)].slice(0, MOST_POINTS));
       if (region && other) return region.remove(point);
       if (!onPicture(point)) return;
-      if (region?.changed) return tell("Press Enter to apply your points first, or Ctrl+Z to take them back.");
+      if (region?.changed)
+        return tell("Press Enter to apply your points first, or Ctrl+Z to take them back.");
       if (region?.takes(point) && shift) give({ kind: "pins", window: region.window, points: [point] });
       else if (mask && tool === "click") give({ kind: "click", point, inside: !other && !shift });
       else if (write && mask && tool === "region" && (!hit || hit === mask)) lookAt(point);
