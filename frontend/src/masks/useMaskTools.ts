@@ -55,8 +55,8 @@ export function useMaskTools(stepping: Stepping, classes: ObjectClass[], onNoCla
 
   const step = mask?.work?.step;
   const extent = (step?.box ?? mask?.saved?.box ?? track?.placed!.box) as Box | undefined;
-  const offered =
-    step && (step.pays || insisted === mask?.key || mask?.work?.recipe.window) ? step.region : null;
+  const wanted = step?.pays || insisted === mask?.key || mask?.work?.recipe.window;
+  const offered = step && wanted ? step.region : null;
   const shown = write && tool === "region" && !mask?.waiting ? offered : null;
   const zoom = useZoom(video.width!, video.height!, (shown?.window as Box | undefined) ?? extent);
   const [, view] = zoom;
@@ -64,7 +64,7 @@ export function useMaskTools(stepping: Stepping, classes: ObjectClass[], onNoCla
   const radius = Number(Math.min(Math.max(brushPx / view.scale, 0.5), MOST_RADIUS, video.width!).toFixed(2));
 
   // Only the regions lead the view. Under the other tools the person does.
-  const led = tool === "region" && step?.area && !mask.waiting ? (shown ?? step) : undefined;
+  const led = tool === "region" && step?.area && !mask?.waiting ? (shown ?? step) : undefined;
   const follow = useEffectEvent(() => led && view.show(region?.window ?? extent!));
   useLayoutEffect(() => void follow(), [led]);
 
