@@ -77,7 +77,7 @@ def worker_cut_off(team):
 
 def test_each_bottle_counts_once_and_a_missing_cap_alerts_once_through_a_crash_and_a_swap(team):
     project = team.owner.post("projects/", name="Line", solo=True)["id"]
-    camera, bottle = Pusher(team, project), teach(team, project)
+    camera, bottle = Pusher(team, project, silent_after_s=3600), teach(team, project)
     receiver = Receiver()
     team.owner.post(f"projects/{project}/webhooks/", url=receiver.url, events=["camera.alert"])
     missing = {"object_class": bottle, "attribute": "cap", "value": "missing"}
@@ -151,7 +151,7 @@ def test_a_concept_alerts_once_an_episode_and_a_wrong_alert_reaches_its_queue(te
     jitter = 0.005 * catalog.random.normal(size=(24, 768))
     clips = catalog.add([8, 9] * 12, np.tile(vectors, (12, 1)) + jitter)
     concept = catalog.concept("Red light")
-    camera = Pusher(team, catalog.id)
+    camera = Pusher(team, catalog.id, silent_after_s=3600)
     assert camera.rule(concept=concept, zone=[0.5, 0, 0.5, 1])["resting"]
     catalog.approve(catalog.answer(concept, clips[::2], clips[1::2]))
     catalog.deploy(concept)
