@@ -34,7 +34,7 @@ def at_random(refinement, step, random):
 
 def _unchecked(candidates):
     """Windows with a fair stretch of boundary still to check, so that these choices waste nothing on empty ones."""
-    fair = np.minimum(candidates.windows[:, 2:].max(1), candidates.lengths.max()) / 2
+    fair = np.minimum(candidates.windows[:, 2:].min(1), candidates.lengths.max()) / 2
     return np.flatnonzero(candidates.lengths > fair)
 
 
