@@ -186,6 +186,7 @@ def png(pixels, palette=None, ending="PNG", **options):
 SHAPE = (40, 60)
 LEFT, RIGHT = block(4, 4, 20, 24, SHAPE), block(32, 8, 24, 24, SHAPE)
 GREY = LEFT.astype(np.uint8) * 255
+SPECK = block(50, 2, 1, 1, SHAPE).astype(np.uint8)
 SOFT = cv2.GaussianBlur(GREY, (0, 0), 1.5)
 NUMBERS = (LEFT + 2 * RIGHT).astype(np.uint8)
 PALETTE = [0, 0, 0, 128, 0, 0, 0, 128, 0]
@@ -195,6 +196,8 @@ ONE, TWO = [("object", LEFT)], [("cap", LEFT), ("wet cap", RIGHT)]
 LABELMAP = "# label:color_rgb:parts:actions\r\nbackground:0,0,0::\r\ncap:128,0,0::\r\nwet cap:0,128,0::\r\n"
 SAVED = {
     "white on black": ({"masks/a.png": png(np.dstack([GREY] * 3))}, ONE),
+    "a stray colour": ({"masks/a.png": png(np.dstack([GREY, GREY, GREY + SPECK * 200]))}, ONE),
+    "a stray grey": ({"masks/a.png": png(GREY + SPECK)}, ONE),
     "one bit": ({"a.png": png(LEFT)}, ONE),
     "zero and one": ({"ann/a.png": png(LEFT.astype(np.uint8))}, ONE),
     "sixteen bits": ({"a_mask.png": png(LEFT.astype(np.uint16) * 65535)}, ONE),
@@ -208,6 +211,10 @@ SAVED = {
         TWO,
     ),
     "colours": ({"gt/a.png": png(COLOURS), "labelmap.txt": LABELMAP}, TWO),
+    "colours that go unsaid": (
+        {"gt/a.png": png(COLOURS), "labelmap.txt": "background:::\ncap:::\nwet cap:::"},
+        TWO,
+    ),
     "CamVid": (
         {"a_L.png": png(COLOURS), "label_colors.txt": "0 128 0\twet cap\n128 0 0\tcap\n0 0 0\tVoid"},
         TWO,
@@ -247,6 +254,20 @@ def test_masks_are_read_as_people_have_them(form):
     upload = zipped({f"masks/{name}": content for name, content in (files | {"images/a.jpg": ""}).items()})
     assert [source.image for source in read(upload).sources] == ["masks/images/a.jpg"]
     assert as_text(fitted(upload, size=SHAPE[::-1])[0]) == expected(*masks)
+
+
+def test_a_public_sets_masks_are_found_for_their_photographs(data):
+    folder = data / "masks"
+    sources = read(
+        zipped({str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*.*")}, 0)
+    ).sources
+    assert len(sources) == len(list(folder.glob("images/*")))
+    for source in sources:
+        wanted = np.asarray(Image.open(folder / source.origin).convert("L")) > 127
+        assert source.image == source.origin.replace("masks", "images").replace(".png", ".jpg")
+        assert [(t.object_class, t.boxes[0].parts[0].counts) for t in source.tracks] == expected(
+            ("object", wanted)
+        )
 
 
 def test_the_format_can_say_what_values_mean_and_what_is_no_mask_is_named():

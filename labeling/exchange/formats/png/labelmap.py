@@ -3,7 +3,11 @@
 import io
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
+
+import numpy as np
+from numpy.typing import NDArray
 
 from labeling.exchange.formats.archive import Archive
 from labeling.exchange.formats.dataset import Dataset
@@ -50,6 +54,18 @@ class Labelmap:
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(filter(None, [*self.by_number.values(), *self.by_colour.values()])))
+
+    @cached_property
+    def by_voc_colour(self) -> dict[int, str | None]:
+        """Where a list gives no colours, tools paint its classes from VOC's palette."""
+        colours = voc_colours(np.array(list(self.by_number), np.int64))
+        return {int.from_bytes(rgb): name for rgb, name in zip(colours, self.by_number.values(), strict=True)}
+
+
+def voc_colours(numbers: NDArray[np.int64]) -> NDArray[np.uint8]:
+    """(n, 3) from VOC's palette, which deals a number's bits out to the channels. Its 255 means “void”."""
+    bits = (numbers + (numbers >= 255))[:, None, None] >> np.arange(24).reshape(8, 3) & 1
+    return np.packbits(bits, axis=1)[:, 0]
 
 
 def by_folder(archive: Archive, into: Dataset) -> dict[PurePosixPath, Labelmap]:

@@ -78,6 +78,9 @@ class Reading:
         greys = {*known.by_number, *(colour & WHITE for colour in known.by_colour if colour % 0x010101 == 0)}
         if not self.meaning and not one_class and (one_class := values.has_soft_edges(greys)):
             self.into.note("Masks with soft edges were cut at half brightness.")
+        if not (self.meaning or one_class or known.names) and (white := values.without_specks()):
+            self.into.note("Stray pixels of another colour in black and white masks were left out.")
+            values, one_class = white, True
         if one_class:
             values, known = values.as_binary(), Labelmap()
         regions = _regions(values)
@@ -135,6 +138,8 @@ def _name(value: int, values: Values, known: Labelmap, used: list[int]) -> str |
         return known.by_colour[colour]
     if not values.coloured and value in known.by_number:
         return known.by_number[value]
+    if values.coloured and not known.by_colour and value in known.by_voc_colour:
+        return known.by_voc_colour[value]
     among_numbers = value == WHITE and values.is_grey and len(used) > 1 and used[-2] < LOWEST_GREY
     return None if not value or colour == VOID or among_numbers else ""
 

@@ -22,6 +22,7 @@ MAX_RUNS = 4_000_000
 # Numbers of classes lie below this, and the greys of a soft edge reach above it.
 LOWEST_GREY = 64
 NEARLY_WHITE = 240
+STRAY_SHARE = 0.01
 PHOTOGRAPH = "The picture looks like a photograph, not a mask."
 
 
@@ -63,6 +64,14 @@ class Values(NamedTuple):
             WHITE // 2 if self.palette is None and level.dtype == np.uint8 and level.max() > WHITE // 2 else 0
         )
         return Values((level > half).view(np.uint8) * np.uint8(WHITE))
+
+    def without_specks(self) -> "Values | None":
+        """Its white part, if it is black and white but for a few stray pixels."""
+        if self.palette is not None:
+            return None
+        white = self.pixels == (0xFFFFFF if self.coloured else WHITE)
+        stray = np.count_nonzero(self.pixels) - (count := np.count_nonzero(white))
+        return Values(white.view(np.uint8) * np.uint8(WHITE)) if 0 < stray < STRAY_SHARE * count else None
 
     def has_soft_edges(self, named: Container[int]) -> bool:
         """Its middle greys are edges between black and white, and not areas that could be classes."""

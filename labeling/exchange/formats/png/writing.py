@@ -19,6 +19,7 @@ from labeling.exchange.formats.dataset import (
 )
 from labeling.exchange.formats.names import frame_name, image_paths
 from labeling.exchange.formats.outlines import cropped
+from labeling.exchange.formats.png.labelmap import voc_colours
 from labeling.exchange.formats.png.layout import OVERLAPS, class_folders
 from labeling.exchange.formats.png.values import WHITE
 from labeling.masks.rle import Rle
@@ -73,18 +74,12 @@ def _one_by_one(
         yield _png(f"{root}/{folders[name]}/{stem}{further}.png", image)
 
 
-def _colours(numbers: NDArray[np.int64]) -> NDArray[np.uint8]:
-    """(n, 3) from VOC's palette, which deals a number's bits out to the channels. Its 255 means “void”."""
-    bits = (numbers + (numbers >= WHITE))[:, None, None] >> np.arange(24).reshape(8, 3) & 1
-    return np.packbits(bits, axis=1)[:, 0]
-
-
 def _coloured(path: str, instances: NDArray[np.unsignedinteger], numbers: NDArray[np.int64]) -> Binary:
     """Each instance gets its number: as a place in the palette while those last, and otherwise as its colour."""
     if numbers.max() >= WHITE:
-        return _png(path, Image.fromarray(_colours(numbers)[instances]))
+        return _png(path, Image.fromarray(voc_colours(numbers)[instances]))
     image = Image.fromarray(numbers.astype(np.uint8)[instances])
-    image.putpalette(_colours(np.arange(WHITE)).tobytes())
+    image.putpalette(voc_colours(np.arange(WHITE)).tobytes())
     return _png(path, image)
 
 
@@ -96,6 +91,6 @@ def _png(path: str, image: Image.Image) -> Binary:
 
 def _labelmap(classes: Classes) -> Text:
     names = ["background", *(" ".join(name.split()) for name in classes)]
-    colours = (",".join(map(str, colour)) for colour in _colours(np.arange(len(names))))
+    colours = (",".join(map(str, colour)) for colour in voc_colours(np.arange(len(names))))
     lines = [f"{name}:{colour}::\n" for name, colour in zip(names, colours, strict=True)]
     return Text("labelmap.txt", ["# label:color_rgb:parts:actions\n", *lines])
