@@ -6,8 +6,13 @@ from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
 from labeling import storage
+from tests.labeling.exchange.archives import zipped
 from tests.labeling.exchange.receivers import Receiver
 from tests.labeling.exchange.steps import csv_rows
+from tests.labeling.exchange.test_boxes import picture
+from tests.labeling.exchange.test_mask_files import png
+from tests.labeling.exchange.test_masks import RING, annotations
+from tests.va_project.test_bad_input import NAME
 
 
 def choose_file(person, section, path):
@@ -102,3 +107,33 @@ def test_a_connected_bucket_brings_its_new_videos(owner, team):
     owner.sees("0 copied, 2 unchanged")
     owner.open_tab("Videos")
     owner.sees("b.mp4")
+
+
+def test_masks_are_imported_and_exported_and_their_names_stay_text(newcomer, team, tmp_path):
+    project = team.owner.post("projects/", name=NAME)["id"]
+    files = {"images/<b>a.png": picture(1), "masks/<b>a.png": png(RING), "masks/<img src=x>.png": png(RING)}
+    (tmp_path / "set.zip").write_bytes(zipped(files))
+    person = newcomer().visit(f"/projects/{project}", team.owner)
+    person.open_tab("Import and export")
+    person.fill(Class=NAME)
+    choose_file(person, "Import boxes and masks", tmp_path / "set.zip")
+    person.sees(f"Imported 1 mask, skipped 1. Added 1 still. New classes: {NAME}.")
+    person.sees("images/<img src=x>.jpg")
+
+    section = person.page.get_by_role("region", name="Export masks")
+    section.get_by_role("combobox", name="Format").select_option("COCO, polygons")
+    section.get_by_role("combobox", name="Masks").select_option("All masks")
+    person.button("Export masks").click()
+    with person.page.expect_download() as download:
+        person.click("Download")
+    assert [each["area"] for each in annotations(download.value.path().read_bytes())] == [RING.sum()]
+    person.sees("1 frame with 1 mask")
+    person.open_tab("Videos")
+    person.sees("<b>a.png")
+    expect(person.page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_the_api_reference_works_under_its_security_policy(newcomer):
+    person = newcomer()
+    person.page.goto("/api/v1/docs/")
+    person.sees("Video Annotator API")
