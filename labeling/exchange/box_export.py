@@ -15,7 +15,7 @@ from labeling.catalog.recording import clock_time
 from labeling.catalog.selectors import live_videos
 from labeling.exchange.exports import Writing
 from labeling.exchange.formats import splits
-from labeling.exchange.formats.dataset import Box, Classes, Footage, Track
+from labeling.exchange.formats.dataset import Box, Classes, Footage, Track, outlined
 from labeling.exchange.formats.registry import MASK_WRITERS, WRITERS
 from labeling.exchange.media_finder import file_stems
 from labeling.exchange.models import ExportContent
@@ -175,7 +175,7 @@ class Selection:
             owner: int | str = row.track_id or row.key
             if (before := objects[kind, owner].get(row.frame)) and before.mask:
                 owner = row.key
-            around = Box(row.frame, *row.box, boxed=False)
+            around = outlined(row.frame, state.rle)._replace(boxed=False)
             box = boxes.get((kind, owner, row.frame), around)
             if not self.with_boxes:
                 box = around._replace(occluded=box.occluded, attributes=box.attributes)

@@ -10,7 +10,7 @@ from labeling.catalog.models import Video
 from labeling.catalog.selectors import live_videos
 from labeling.exchange.clip_finder import spellings
 from labeling.exchange.formats.dataset import Box, Dataset, Track
-from labeling.exchange.formats.placing import keyframes, same_place
+from labeling.exchange.formats.placing import keyframes, only_surrounds_its_mask, same_place
 from labeling.exchange.imports import SOURCE, Destination, Outcome, storable
 from labeling.exchange.mask_import import MaskImport
 from labeling.organizations import quotas
@@ -61,9 +61,6 @@ def _save(
     def holder(kind: int, box: Box) -> int | None:
         return next((pk for pk, old in held.get((kind, box.frame), ()) if same_place(box, old)), None)
 
-    def only_frames_a_held_mask(kind: int, box: Box) -> bool:
-        return box.mask is not None and masks.has(kind, box) and same_place(box, Box(0, *box.mask.box))
-
     sizes: dict[str, int] = {}
     new: dict[str, State] = {}
     keys: dict[int, str] = {}
@@ -83,7 +80,7 @@ def _save(
         outcome.tracks += track.identity is not None
         sizes[key], keys[id(track)] = len(boxes), key
         lacking = [box for box in boxes if not holder(state.object_class, box)]
-        if all(only_frames_a_held_mask(state.object_class, box) for box in lacking):
+        if all(masks.has(state.object_class, box) and only_surrounds_its_mask(box) for box in lacking):
             arrival.complete.difference_update(box.frame for box in lacking)
         else:
             new[key] = state

@@ -6,8 +6,12 @@ from rest_framework.response import Response
 from labeling.api import validated
 from labeling.catalog.project_view import InProject, ListUnder
 from labeling.exchange import buckets
+from labeling.exchange.connection_serializers import (
+    BucketChangeSerializer,
+    BucketSerializer,
+    NewBucketSerializer,
+)
 from labeling.exchange.models import Bucket
-from labeling.exchange.serializers import BucketChangeSerializer, BucketSerializer, NewBucketSerializer
 from labeling.organizations.models import Role
 
 

@@ -7,8 +7,8 @@ from rest_framework.response import Response
 
 from labeling.catalog.project_view import InProject, ListUnder
 from labeling.exchange import webhooks
+from labeling.exchange.connection_serializers import DeliverySerializer, WebhookSerializer
 from labeling.exchange.models import Delivery, Webhook
-from labeling.exchange.serializers import DeliverySerializer, WebhookSerializer
 from labeling.organizations.models import Role
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from labeling.exchange.formats.dataset import Box, Dataset, Source, Track, pixels
+from labeling.exchange.formats.dataset import Box, Dataset, Source, Track, outlined, pixels
 from labeling.exchange.formats.geometry import between, scaled, upright
 from labeling.exchange.formats.outlines import Misfit, Size, painted
 
@@ -147,3 +147,7 @@ def keyframes(boxes: list[Box], frame_count: int) -> Iterator[tuple[Box, bool]]:
 
 def same_place(first: Box, second: Box) -> bool:
     return all(abs(a - b) <= SAME for a, b in zip(first[1:5], second[1:5], strict=True))
+
+
+def only_surrounds_its_mask(box: Box) -> bool:
+    return box.mask is not None and same_place(box, outlined(0, box.mask))

@@ -10,7 +10,7 @@ from labeling.exchange.formats.dataset import Box, Classes, Entry, Footage, Pict
 from labeling.exchange.formats.markup import as_text, element
 from labeling.exchange.formats.names import image_paths
 from labeling.exchange.formats.outlines import cropped
-from labeling.exchange.formats.placing import same_place
+from labeling.exchange.formats.placing import only_surrounds_its_mask
 from labeling.exchange.formats.tracing import one_polygon
 from labeling.masks.rle import Rle
 
@@ -42,7 +42,7 @@ def _rectangle(box: Box) -> Shape:
 def _layers(boxes: list[Box], draw: Draw) -> list[Iterator[tuple[Box, Shape]]]:
     """An object's boxes and its masks, which CVAT joins as a group. Boxes that only surround masks are left out."""
     layers: list[Iterator[tuple[Box, Shape]]] = []
-    if not all(box.mask and same_place(box, Box(0, *box.mask.box)) for box in boxes):
+    if not all(map(only_surrounds_its_mask, boxes)):
         layers.append((box, _rectangle(box)) for box in boxes if box.boxed)
     if any(box.mask for box in boxes):
         layers.append((box, draw(box.mask)) for box in boxes if box.mask)

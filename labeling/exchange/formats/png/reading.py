@@ -4,7 +4,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from labeling.exchange.formats.archive import Archive
-from labeling.exchange.formats.dataset import DEFAULT_CLASS, Box, Dataset, Source, Track
+from labeling.exchange.formats.dataset import DEFAULT_CLASS, Dataset, Source, Track, outlined
 from labeling.exchange.formats.outlines import Misfit
 from labeling.exchange.formats.png import labelmap, layout
 from labeling.exchange.formats.png.labelmap import Labelmap
@@ -45,7 +45,7 @@ class Reading:
             source.size = size
             for object_class, mask in masks:
                 self.into.hold(mask)
-                source.tracks.append(Track(object_class, [Box(0, *mask.box, parts=(mask,), boxed=False)]))
+                source.tracks.append(Track(object_class, [outlined(0, mask)._replace(boxed=False)]))
 
     def _has_instances(self, file: MaskFile) -> bool:
         return self.meaning == "instances" if self.meaning else file.instances
