@@ -55,8 +55,8 @@ def judge(
     allowance: dict[Kind | None, float] = defaultdict(float)
     for at, (wrong, false) in excused.items():
         allowance[None] += false
-        for kind in (kind for label in examples[at].labels for kind in label.kinds):
-            allowance[kind] += wrong
+        for shown in (kind for label in examples[at].labels for kind in label.kinds):
+            allowance[shown] += wrong
     old, fresh = (_outcomes(examples, {at: found[at] for at in new}) for found in (live, new))
     results, worse = [], []
     for kind, outcomes in old.items():

@@ -29,7 +29,7 @@ class Describer(nn.Module):
         self.threshold = nn.Buffer(torch.tensor(USUAL_THRESHOLD))
         self.which = Question(list(family.classes), family)
         self._asked = [(name, each) for name, attributes in family.classes.items() for each in attributes]
-        self.questions = nn.ModuleList(
+        self.questions: Sequence[Question] = nn.ModuleList(  # type: ignore[assignment]
             Question(family.classes[name][each], family) for name, each in self._asked
         )
 

@@ -75,8 +75,8 @@ class Question(nn.Module):
         self.whole = nn.Parameter(torch.zeros(sum(WIDTHS), len(answers)))
         self.when_cut = nn.Parameter(torch.zeros(len(answers)))
         self.whole_say = nn.Buffer(torch.zeros(()))
-        self.whitening = nn.Buffer(torch.eye(FINE))
-        self.mean = nn.Buffer(torch.zeros(FINE))
+        self.whitening: Tensor = nn.Buffer(torch.eye(FINE))
+        self.mean: Tensor = nn.Buffer(torch.zeros(FINE))
 
     def forward(self, inside: Insides) -> Tensor:
         """(boxes, answers) logits."""
@@ -145,13 +145,13 @@ class Question(nn.Module):
             for box, cut in enumerate(cut_off(view.boxes, size_of_maps(view.maps))):
                 found.setdefault(answer_of(view.labels[box]), []).append((at, box, cut))
         found.pop(None, None)
-        samples = []
+        samples: list[tuple[int, int, int]] = []
         for answer, boxes in found.items():
             # What makes an object unusual may be in the part that is cut off.
             if 2 * len(boxes) < max(map(len, found.values())):
                 boxes = [box for box in boxes if not box[2]] or boxes
             chosen = random.permutation(len(boxes))[: MAX_SAMPLES // len(found) + 1]
-            samples += [(*boxes[at][:2], self.answers.index(str(answer))) for at in chosen]
+            samples += [(boxes[at][0], boxes[at][1], self.answers.index(str(answer))) for at in chosen]
         return sorted(samples)
 
     def _descend(

@@ -42,12 +42,12 @@ class Locator(nn.Module):
         finest, fine, *coarse = maps
         blocks = finest.unflatten(1, (-1, 2)).unflatten(3, (-1, 2)).transpose(2, 3).flatten(3)
         levels = [*reversed(coarse), torch.cat([fine, blocks], dim=3)]
-        mixed = None
+        mixed = torch.empty(0)
         for values, inlet, mixer in zip(levels, self.inlets, self.mixers, strict=True):
             values = values.permute(0, 3, 1, 2).float()
             kept = functional.dropout(torch.ones_like(values[..., :1, :1]), DROPOUT, self.training)
             values = inlet(values.mul_(kept / STEPS))
-            if mixed is not None:
+            if len(mixed):
                 values = values + functional.interpolate(mixed, scale_factor=2, mode="bilinear")
             mixed = values + mixer(values.relu())
         return self.outlet(functional.relu(mixed)).unflatten(1, (-1, 5))

@@ -102,7 +102,8 @@ def mistakes(example: int, labels: Sequence[Label], detections: Sequence[Detecti
     )
     found = []
     for name in [*sorted({label.name for label in labels}), None]:
-        wanted, offered = ([each for each in items if name in (each.name, None)] for items in (missed, spare))
+        wanted = [each for each in missed if name in (each.name, None)]
+        offered = [each for each in spare if name in (each.name, None)]
         for detection, partner in zip(offered, paired(_boxes(offered), _boxes(wanted)), strict=True):
             if partner < 0:
                 continue

@@ -52,9 +52,9 @@ def _nearest(cells: Tensor, memory: Tensor) -> Tensor:
 class Novelty(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.cells = nn.Buffer(torch.zeros(REMEMBERED_CELLS, WIDTH))
-        self.lights = nn.Buffer(torch.zeros(REMEMBERED_LIGHTS, 3))
-        self.limits = nn.Buffer(torch.ones(2))
+        self.cells: Tensor = nn.Buffer(torch.zeros(REMEMBERED_CELLS, WIDTH))
+        self.lights: Tensor = nn.Buffer(torch.zeros(REMEMBERED_LIGHTS, 3))
+        self.limits: Tensor = nn.Buffer(torch.ones(2))
 
     def forward(self, look: Look) -> tuple[float, Floats]:
         """The level, and the strangest spot."""
@@ -82,7 +82,7 @@ class Novelty(nn.Module):
         self.lights = torch.stack([look.light for look in looks])[torch.arange(len(self.lights)) % len(looks)]
         turns = np.resize(np.random.default_rng(0).permutation(len(looks)), max(MIN_TURNS, len(looks)))
         memory = looks[0].cells[0, :1]
-        for done, turn in enumerate(turns):
+        for done, turn in enumerate(turns.tolist()):
             cells = looks[turn].cells.flatten(0, 1)
             apart = _nearest(cells, memory)
             added = []

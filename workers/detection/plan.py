@@ -10,7 +10,7 @@ from workers.detection.records import Example, Label
 from workers.detection.views import Scene
 
 # A picture is resized to an area at which objects have these sizes (the root of a box's area), in pixels.
-USUAL_SIZE = 44  # the smaller objects of the largest family
+USUAL_SIZE = 32  # the smaller objects of the largest family; more, if their sizes vary
 LEAST_SIZE = 7  # the middling objects of the smallest family
 USUAL_PIXELS = (190_000, 440_000)
 MAX_PIXELS = 1280 * 720
@@ -43,7 +43,9 @@ class Plan:
 
 def make_plan(examples: Sequence[Example], sample: Sequence[Scene]) -> Plan:
     """`sample` shows every class of `examples`."""
-    whole, cut = defaultdict(list), defaultdict(list)  # sides, as shares of the root of the picture's area
+    # Sides, as shares of the root of the picture's area.
+    whole: dict[str, list[np.ndarray]] = defaultdict(list)
+    cut: dict[str, list[np.ndarray]] = defaultdict(list)
     for scene in sample:
         for label, box, at_edge in zip(scene.labels, scene.boxes, scene.cut, strict=True):
             (cut if at_edge else whole)[label.name].append(box[2:] / np.sqrt(scene.pixels))
@@ -55,7 +57,8 @@ def make_plan(examples: Sequence[Example], sample: Sequence[Scene]) -> Plan:
     boxes = [np.concatenate([sides[name] for name in group]) for group in groups]
 
     least = min(USUAL_PIXELS[0], max(scene.pixels for scene in sample))
-    usual = np.clip((USUAL_SIZE / np.quantile(_sizes(boxes[-1]), 0.05)) ** 2, least, USUAL_PIXELS[1])
+    small, large = np.quantile(_sizes(boxes[-1]), [0.05, 0.95])
+    usual = np.clip((USUAL_SIZE * np.cbrt(large / small) / small) ** 2, least, USUAL_PIXELS[1])
     pixels = int(np.clip((LEAST_SIZE / np.median(_sizes(boxes[0]))) ** 2, usual, MAX_PIXELS))
     values = _values(examples)
     return Plan(

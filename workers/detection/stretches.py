@@ -35,7 +35,7 @@ def choose(examples: Sequence[Example], among: Sequence[int], count: int) -> lis
     ordered = in_time(examples, among)
     showing: dict[Kind | None, list[int]] = {}
     for at in ordered:
-        for kind in kinds_of(examples[at]) or {None}:
+        for kind in [*kinds_of(examples[at])] if examples[at].labels else [None]:
             showing.setdefault(kind, []).append(at)
     share = max(1, count // (2 * len(showing)))
     chosen = {at for frames in showing.values() for at in _spread(frames, share)}

@@ -55,7 +55,7 @@ def size_of(picture: Picture) -> Floats:
 
 
 def cut_off(boxes: Floats, size: Floats) -> np.ndarray:
-    return np.hstack(touched_edges(boxes, size)).any(axis=1)
+    return np.asarray(np.hstack(touched_edges(boxes, size)).any(axis=1))
 
 
 def resized(picture: Picture, pixels: int) -> Picture:
@@ -100,7 +100,7 @@ def with_copies(scene: Scene, originals: Sequence[int], random: np.random.Genera
         box = scene.boxes[original]
         left, top, right, bottom = np.rint(np.r_[box[:2], box[:2] + box[2:]]).astype(int)
         patch = scene.picture[top:bottom, left:right]
-        x, y = random.integers(0, size_of(picture) - size_of(patch) + 1)
+        x, y = random.integers(0, (size_of(picture) - size_of(patch)).astype(int) + 1)
         copy = np.r_[x, y, size_of(patch)]
         if patch.size and not overlap(boxes, copy).max() > 0.05:
             picture[y : y + bottom - top, x : x + right - left] = patch
