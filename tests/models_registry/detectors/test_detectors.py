@@ -155,10 +155,12 @@ def test_a_scan_counts_each_object_once_and_its_tracks_leave_marked_frames_alone
     counts = {each["value"]: each["count"] for each in scan["counts"]}
     # One is on its way out as the video begins.
     assert sum(frames > FPS / 2 for frames in whole.values()) <= counts[""] <= len(whole), scan
-    assert counts["missing"] == 1
+    assert counts["missing"] == sum(e.kind == "missing_cap" and e.end_s > seconds.start for e in LINE.events)
     assert team.viewer.rows(f"{plant.path}scans/") == [scan]
 
-    [found] = team.viewer.rows(f"{own}tracks/", attribute="cap", value="missing", object_class=plant.bottle)
+    [_, found] = team.viewer.rows(
+        f"{own}tracks/", attribute="cap", value="missing", object_class=plant.bottle
+    )
     [uncapped] = [each for each in LINE.bottles(offset + found["best_frame"]) if not each.capped]
     assert on(uncapped, [{"box": box} for frame, *box in found["sightings"] if frame == found["best_frame"]])
     ids = [each["id"] for each in team.viewer.rows(f"{own}tracks/")]
