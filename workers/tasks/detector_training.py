@@ -15,6 +15,7 @@ from workers import detection
 from workers.tasks import frames
 from workers.tasks.detectors import NOT_SET, described, detector_of, given
 from workers.tasks.runner import job
+from workers.tasks.videos import index_of
 from workers.video.display import Picture
 
 MAX_MISTAKES = 120
@@ -62,7 +63,7 @@ class Lessons:
 
     def _moment(self, video: Video, frame: int) -> tuple[int, float]:
         if not video.still:
-            return video.pk, frames.index_of(video).seconds(frame)
+            return video.pk, index_of(video).seconds(frame)
         # Stills taken moments apart are alike, so they too are held out by stretches: of time, or else of upload.
         if video.recorded_at:
             return DATED_STILLS, video.recorded_at.timestamp()

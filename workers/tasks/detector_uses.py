@@ -19,6 +19,7 @@ from workers.detection.linking import Linker, Thing
 from workers.tasks import frames
 from workers.tasks.detectors import as_found, described, detector_of, given
 from workers.tasks.runner import call, job
+from workers.tasks.videos import index_of
 from workers.video import UnreadablePicture, read_picture
 
 # So few that more urgent work on the queue waits for seconds only.
@@ -85,7 +86,7 @@ def _extend(sightings: list[list[float]], sighting: list[float]) -> None:
 def _follow(claim: Claim, scan: Scan) -> list[FoundTrack]:
     """Moves the scan on by one segment, and gives the objects that have left."""
     video, detector = scan.video, detector_of(scan.version)
-    index, linker = frames.index_of(video), Linker.from_json(scan.linker) if scan.linker else Linker()
+    index, linker = index_of(video), Linker.from_json(scan.linker) if scan.linker else Linker()
     ended: list[Thing] = []
     for done in range(FRAMES_A_JOB):
         frame, time_s = scan.next_frame, index.seconds(scan.next_frame)

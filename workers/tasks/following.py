@@ -15,6 +15,7 @@ from labeling.tracks.state import State, Stretch
 from workers import tracking
 from workers.tasks import frames
 from workers.tasks.runner import job
+from workers.tasks.videos import index_of
 from workers.tracking import Drawn, Followed, Stop
 
 # The job that follows takes the rest.
@@ -97,7 +98,7 @@ def follow_tracks(claim: Claim, video: int) -> None:
         changes_s = list(
             source_video.events.filter(name__icontains="changeover").values_list("start_s", flat=True)
         )
-    footage = frames.footage_of(source_video, sorted(map(frames.index_of(source_video).frame_at, changes_s)))
+    footage = frames.footage_of(source_video, sorted(map(index_of(source_video).frame_at, changes_s)))
     found, errors = {}, {}
     try:
         found = _follow(footage, tracks, claim.report)

@@ -14,7 +14,6 @@ from labeling.errors import Refusal
 from labeling.jobs.claims import JobFailed
 from workers import video as reading
 from workers.tasks import videos
-from workers.tasks.memory import Latest
 from workers.tasks.runner import call
 from workers.tracking.footage import SHORT_SIDE, Footage
 from workers.video.display import Picture
@@ -25,12 +24,6 @@ SHORT_SIDES = {catalog.Size.SMALL: 240, catalog.Size.EDITOR: 1080, catalog.Size.
 QUALITY = 90
 STORED_AT_ONCE = 4
 READERS_KEPT = 3
-# A 12-hour video's index takes about 45 MB.
-_indexes = Latest[reading.FrameIndex](8)
-
-
-def index_of(video: Video) -> reading.FrameIndex:
-    return _indexes.get(video.pk, video.source_key, lambda: videos.index_of(video))
 
 
 class _IdleReaders:
@@ -57,7 +50,7 @@ _idle = _IdleReaders()
 
 def read(video: Video, frames: Sequence[int], *, short_side: int | None) -> Iterator[Picture]:
     """As `read_frames`. A reader that has met an error is not used again."""
-    index = index_of(video)
+    index = videos.index_of(video)
     if (reader := _idle.take(video.source_key)) is None:
         with videos.opened(video) as source:
             reader = Reader(source, index)
@@ -71,7 +64,7 @@ def read(video: Video, frames: Sequence[int], *, short_side: int | None) -> Iter
 
 
 def footage_of(video: Video, changeovers: Sequence[int] = ()) -> Footage:
-    index, pictures = index_of(video), partial(read, video, short_side=SHORT_SIDE)
+    index, pictures = videos.index_of(video), partial(read, video, short_side=SHORT_SIDE)
     return Footage(index.display.width, index.display.height, index.times[:-1], pictures, changeovers)
 
 
@@ -106,10 +99,10 @@ def cache_frames(video_id: int, frames: list[int], size: str, folder: str) -> li
 
 @call
 def frame_times(video_id: int, frames: list[int]) -> list[float]:
-    return index_of(Video.objects.get(pk=video_id)).times[frames].tolist()
+    return videos.index_of(Video.objects.get(pk=video_id)).times[frames].tolist()
 
 
 @call
 def frame_at(video_id: int, time_s: float) -> tuple[int, float]:
-    index = index_of(Video.objects.get(pk=video_id))
+    index = videos.index_of(Video.objects.get(pk=video_id))
     return (frame := index.frame_at(time_s)), index.seconds(frame)

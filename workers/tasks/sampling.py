@@ -11,7 +11,7 @@ from labeling.tracks import job_kinds
 from labeling.tracks import sampling as runs
 from labeling.tracks.models import Event, Sample
 from workers import sampling
-from workers.tasks import frames, videos
+from workers.tasks import videos
 from workers.tasks.runner import job
 
 # Weeks of footage drop a million frames. Beyond this many an even share is listed.
@@ -57,7 +57,7 @@ def survey_frames(claim: Claim, video: int, start: int, stop: int) -> None:
     if found := _video(claim, video):
         try:
             with videos.opened(found) as source:
-                survey = sampling.survey(source, frames.index_of(found), range(start, stop))
+                survey = sampling.survey(source, videos.index_of(found), range(start, stop))
         except JobFailed as error:
             raise JobFailed(f"“{found.name}”: {error}") from error
         storage.put(_key(found, range(start, stop)), survey.to_bytes())

@@ -17,6 +17,7 @@ from labeling.tracks.state import Span, clipped
 from workers import tracking
 from workers.tasks import frames
 from workers.tasks.runner import call, job
+from workers.tasks.videos import index_of
 from workers.video.display import Picture
 
 TRACKS_A_JOB = 200
@@ -39,7 +40,7 @@ def _speed_limit(object_class: ObjectClass, video: Video) -> float | None:
     among = live_tracks().filter(video=video, object_class=object_class, tracking=False, **MOVING)
     tracks = list(among.select_related("revision").order_by("-pk")[:TRACKS_TO_LEARN_FROM])
     openings = np.unique([track.first_frame + np.arange(FRAMES_TO_LEARN_FROM) for track in tracks])
-    times = frames.index_of(video).times
+    times = index_of(video).times
     seen = boxes_of([track.state for track in tracks], openings)
     return tracking.learn_speed_limit(tracking.speeds(each.frames, each.boxes, times) for each in seen)
 
@@ -111,7 +112,7 @@ def _track(track_id: int) -> Track:
 def track_speeds(track_id: int) -> dict[str, Any]:
     track = _track(track_id)
     [boxes] = boxes_of([track.state])
-    speeds = tracking.speeds(boxes.frames, boxes.boxes, frames.index_of(track.video).times)
+    speeds = tracking.speeds(boxes.frames, boxes.boxes, index_of(track.video).times)
     parts = np.array_split(np.arange(len(speeds)), min(len(speeds), MAX_POINTS))
     shown = [part[speeds[part].argmax()] for part in parts]
     return {

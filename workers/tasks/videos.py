@@ -13,10 +13,13 @@ from labeling.catalog.models import Video
 from labeling.jobs.claims import Claim, JobFailed
 from workers import video as reading
 from workers.tasks import stills
+from workers.tasks.memory import Latest
 from workers.tasks.runner import job
 
 FRAMES_AN_IMPORTED_CLIP = 3
 THUMBNAIL_SIDE = 256
+# A 12-hour video's index takes about 45 MB.
+_indexes = Latest[reading.FrameIndex](8)
 
 
 def video_of(claim: Claim) -> Video:
@@ -34,7 +37,9 @@ def opened(video: Video) -> Iterator[BinaryIO]:
 
 
 def index_of(video: Video) -> reading.FrameIndex:
-    return reading.FrameIndex.from_bytes(storage.get(video.index_key))
+    return _indexes.get(
+        video.pk, video.source_key, lambda: reading.FrameIndex.from_bytes(storage.get(video.index_key))
+    )
 
 
 def spread(start: int, stop: int, count: int) -> list[int]:
