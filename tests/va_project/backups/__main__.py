@@ -1,13 +1,17 @@
 """Make the backup that later releases must open, from generated footage: python -m tests.va_project.backups"""
 
 import json
+import sys
 from importlib.metadata import version
 from pathlib import Path
+
+import numpy as np
+from pycocotools import mask as coco
 
 from tests.benchmarks.faults.work import generated
 from tests.stack import running_stack
 from tests.users import User
-from tests.va_project.backups.replies import settled
+from tests.va_project.backups.replies import push, settled
 
 
 def fill(owner):
@@ -37,6 +41,20 @@ def fill(owner):
     approve([owner.get(f"tracks/{track['id']}/")])
     approve(owner.post(f"videos/{videos[0]}/statements/", statements=said)["results"])
 
+    square = np.zeros((96, 160), bool, "F")
+    square[20:60, 20:60], square[30:35, 30:35] = True, False
+    rle = {"size": square.shape, "counts": coco.encode(square)["counts"].decode()}
+    change = {"key": "mask", "state": {"frame": 0, "object_class": patch, "rle": rle}}
+    approve(owner.post(f"videos/{videos[0]}/masks/", changes=[change])["results"])
+    detector = owner.post(f"{at}detector/deploy/")["id"]
+    owner.settle(project)
+    camera = owner.post(f"{at}cameras/", name="Generated")
+    watched = f"cameras/{camera['id']}/"
+    owner.post(f"{watched}rules/", object_class=patch)
+    for number in range(4):
+        push(owner, camera, number)
+    [alert] = owner.rows(f"{watched}alerts/")
+
     webhook = owner.post(f"{at}webhooks/", url="http://127.0.0.1:9/", events=["video.failed"])
     owner.settle(project)
     paths = [
@@ -44,15 +62,24 @@ def fill(owner):
         *(f"videos/{video}/clips/" for video in videos),
         *(f"concepts/{concept}/scores/", f"labels/{labels[0]['id']}/revisions/", f"versions/{classifier}/"),
         *(f"videos/{videos[0]}/boxes/?start=0&stop=40", f"videos/{videos[0]}/statements/"),
+        *(
+            f"videos/{videos[0]}/masks/",
+            f"detector-versions/{detector}/",
+            f"{watched}rules/",
+            f"alerts/{alert['id']}/",
+        ),
     ]
     return {
+        "camera": {name: camera[name] for name in ("id", "token")},
         "project": project,
         "webhook": webhook,
         "replies": {p: settled(owner, owner.get(p)) for p in paths},
     }
 
 
+kept = Path(__file__).with_name(f"{version('video-annotator')}.zip")
+if kept.exists():
+    sys.exit(f"{kept.name} has been made already. Raise the version first.")
 with running_stack(VA_ALLOWED_NETWORKS="127.0.0.1/32") as stack:
-    kept = Path(__file__).with_name(f"{version('video-annotator')}.zip")
     kept.with_suffix(".json").write_text(json.dumps(fill(User([stack.url], stack.token)), indent=1) + "\n")
     stack.va("backup", kept).check_returncode()

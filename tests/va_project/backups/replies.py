@@ -1,6 +1,21 @@
 """What an installation says, in a form that another address, and a later release, can be held to."""
 
 import hashlib
+import time
+
+from tests.users import User
+from tests.workers.video.footage import shot
+from workers.video.pictures import jpeg
+
+
+def push(owner, camera, number):
+    """Show the camera the picture that the detector learned from. Gives its page once that has been watched."""
+    query = {"run": "kept", "number": number, "elapsed_s": number / 2}
+    picture = jpeg(shot(0, 1)[0], quality=90)
+    User(owner.urls, camera["token"]).json("POST", "camera/frames/", params=query, content=picture)
+    while (page := owner.get(f"cameras/{camera['id']}/"))["waiting"] and not page["error"]:
+        time.sleep(0.2)
+    return page
 
 
 def settled(user, reply):

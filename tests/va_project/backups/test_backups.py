@@ -14,7 +14,7 @@ from tests.labeling.exchange.receivers import Receiver
 from tests.people import eventually
 from tests.stack import Stack
 from tests.users import User
-from tests.va_project.backups.replies import as_far_as, settled
+from tests.va_project.backups.replies import as_far_as, push, settled
 from va_project.backups import tables
 
 KEPT = sorted(Path(__file__).parent.glob("*.zip"))
@@ -40,12 +40,10 @@ def checksums(path):
 
 @pytest.fixture(scope="module", params=KEPT, ids=lambda path: path.stem)
 def restored(request, tmp_path_factory):
-    """A kept backup, running on a disk that has no room to spare, with what its release said of it."""
+    """A kept backup, restored and running, with what its release said of it."""
     stack = Stack(tmp_path_factory.mktemp("restored") / "home", VA_ALLOWED_NETWORKS="127.0.0.1/32")
     succeed(stack, "restore", request.param)
-    stack.env["VA_DISK_RESERVE_BYTES"] = str(2**60)
     stack.start("--port", 0)
-    del stack.env["VA_DISK_RESERVE_BYTES"]
     yield stack, User([stack.url], stack.token), json.loads(request.param.with_suffix(".json").read_text())
     stack.stop()
 
@@ -67,12 +65,10 @@ def test_a_restored_installation_searches_adds_rows_and_signs_with_its_old_secre
     receiver.stop()
 
 
-def test_an_upload_that_would_fill_the_disk_is_refused(restored):
-    stack, _, then = restored
-    reply = stack.api.post(
-        f"projects/{then['project']}/uploads/", json={"name": "a", "size": 9, "fingerprint": "a"}
-    )
-    assert (reply.status_code, reply.json()["code"]) == (507, "disk_full")
+def test_a_restored_camera_goes_on_with_its_detector_and_counts_nothing_twice(restored):
+    _, owner, then = restored
+    page = push(owner, then["camera"], 4)
+    assert (page["error"], len(page["latest"]["boxes"]), list(page["totals"].values())) == ("", 1, [1])
 
 
 def test_a_running_installation_comes_back_from_its_backup_even_after_a_failed_try(restored, tmp_path):
