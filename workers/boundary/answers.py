@@ -154,6 +154,6 @@ def _shape_odds(shape: Mask, slack: float, guessed: Mask) -> Floats | float:
     """The start's shape counts for as much as most of its boundary agrees with the guess."""
     distance, edge = signed_distance(shape), rim(guessed)
     if not edge.any():
-        return SHAPE_ODDS * np.sign(distance)
+        return np.float32(SHAPE_ODDS) * np.sign(distance)
     miss = max(float(np.median(np.abs(distance[edge]))), slack)
-    return np.clip(2 * distance / miss**2, -SHAPE_ODDS, SHAPE_ODDS)
+    return np.clip(2 * distance / miss**2, -SHAPE_ODDS, SHAPE_ODDS).astype(np.float32)

@@ -43,7 +43,7 @@ class Raster:
 
     def part(self, box: Box) -> "tuple[tuple[slice, slice], Raster] | None":
         """The cells whose centres lie in the box."""
-        corners = self.to_cells([box[:2], np.add(box[:2], box[2:])])
+        corners = self.to_cells(np.array([box[:2], np.add(box[:2], box[2:])]))
         (left, top), (right, bottom) = np.clip(np.ceil(corners - 0.5), 0, self.shape[::-1]).astype(int)
         if left >= right or top >= bottom:
             return None

@@ -59,7 +59,8 @@ class Appraiser:
 
     def candidates(self) -> Candidates:
         """Coarse to fine: a tolerance under a cell is offered only where a coarser check came first."""
-        largest, scales = LARGEST * self._grid.scale, []
+        largest = LARGEST * self._grid.scale
+        scales: list[tuple[NDArray, ...]] = []
         coarse = min(self._grid.scale, tolerance_of((0, 0, *self._grid.size)))
         for side in np.geomspace(largest, SMALLEST, ceil(log(largest / SMALLEST, SCALE_STEP)) + 1):
             long, short = round(side), max(round(side / ASPECT), SMALLEST)

@@ -9,6 +9,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 import cv2
+import numpy as np
 import safetensors.numpy
 
 from workers.boundary.inputs import Picture
@@ -58,7 +59,7 @@ class Segmenter:
         """The picture's embedding: 8 MB and seconds of work, whatever the picture's size."""
         side = self.sam.side
         method = cv2.INTER_AREA if min(picture.shape[:2]) > side else cv2.INTER_CUBIC
-        maps = self.sam.encode(cv2.resize(picture, (side, side), interpolation=method))
+        maps = self.sam.encode(np.asarray(cv2.resize(picture, (side, side), interpolation=method), np.uint8))
         return safetensors.numpy.save({str(level): values for level, values in enumerate(maps)})
 
     def open(self, embedding: bytes) -> "Features":

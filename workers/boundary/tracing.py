@@ -32,7 +32,7 @@ def traced(trace: Trace, guess: Floats, source: Raster) -> Soft:
     odds = side * np.float32(CERTAIN)
     sides = np.array([pair for ring in rings for pair in pairwise([*ring, ring[0]])]).reshape(-1, 2, 2)
     closing = (sides < 1e-6).all(1) | (sides > np.subtract(raster.shape[::-1], 1e-6)).all(1)
-    if len(sides := sides[~closing.any(1)]):
+    if len(sides := sides[~np.any(closing, axis=1)]):
         width = tolerance / raster.cell.max()
         rows, columns, distance = _near(sides, width, raster.shape)
         prior = np.clip(raster.take(guess, source), -GUESS_LIMIT, GUESS_LIMIT)
@@ -57,7 +57,7 @@ def pinned(pins: Pins, mask: Mask) -> Soft:
     misses = _at(distance, points)
     reach = np.clip(1.2 * np.abs(misses), max(raster.shape) / 16, max(raster.shape) / 2)
 
-    def pull(places: Points) -> NDArray:
+    def pull(places: NDArray) -> NDArray:
         return np.maximum(1 - cdist(places, points, "sqeuclidean") / (2 * reach) ** 2, 0) ** 2
 
     pulls = pull(np.indices(raster.shape)[::-1].reshape(2, -1).T + 0.5)
@@ -90,7 +90,10 @@ def _near(sides: NDArray, limit: float, shape: tuple[int, int]) -> tuple[NDArray
     lengths = np.linalg.norm(sides[:, 1] - sides[:, 0], axis=1)
     spacing = max(0.2, lengths.sum() / 50_000)
     dense = np.concatenate(
-        [np.linspace(*ends, int(length / spacing) + 2) for ends, length in zip(sides, lengths, strict=True)]
+        [
+            np.linspace(ends[0], ends[1], int(length / spacing) + 2)
+            for ends, length in zip(sides, lengths, strict=True)
+        ]
     )
     close = np.zeros(shape, np.uint8)
     cv2.polylines(close, list(sides.astype(np.int32)), False, 1, 2 * int(limit) + 5)

@@ -28,7 +28,7 @@ CHOICES = {
 }
 WORKERS = 2
 LARGE_PIXELS = 12_000_000
-TIMED_PHOTOS, TIMED_STEPS = 5, 6
+TIMED_PHOTOS, TIMED_STEPS = 4, 6
 
 
 def run(data):
@@ -38,7 +38,7 @@ def run(data):
             for name, curve in photo.items():
                 curves[name].append(curve)
     yield from _figures(curves)
-    yield from speed(paths[:TIMED_PHOTOS])
+    yield from _speed(paths[:TIMED_PHOTOS])
 
 
 def _figures(curves):
@@ -96,7 +96,9 @@ def _curves(path):
     return curves
 
 
-def speed(paths):
+def _speed(paths):
+    """Processor seconds on one core."""
+    _keep_to_one_core()
     segmenter, seconds = load_segmenter(), defaultdict(list)
     for path in paths:
         for name, taken in _timings(*_read(path), segmenter):
@@ -108,9 +110,9 @@ def speed(paths):
 def _timings(picture, truth, random, segmenter):
     """From the box or a trace to the next region, on the photo and on an enlargement, which SAM sees alike."""
     _ = segmenter.sam
-    began = time.perf_counter()
+    began = time.process_time()
     embedding = segmenter.prepare(picture)
-    yield "prepare", time.perf_counter() - began
+    yield "prepare", time.process_time() - began
     factor = np.sqrt(LARGE_PIXELS / truth.size)
     large = cv2.resize(picture, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
     large_truth = (
@@ -121,12 +123,12 @@ def _timings(picture, truth, random, segmenter):
         ("large.", large, Annotator(large_truth)),
     ):
         start, inputs = annotator.box(random), []
-        began = time.perf_counter()
+        began = time.process_time()
         refinement = Refinement(photo, start, segmenter, embedding)
         step = refinement.after(inputs)
-        yield f"{prefix}first_step", time.perf_counter() - began
+        yield f"{prefix}first_step", time.process_time() - began
         while step.region and len(inputs) < TIMED_STEPS:
             inputs.append(annotator.trace(step.region.window)[0])
-            began = time.perf_counter()
+            began = time.process_time()
             step = refinement.after(inputs)
-            yield f"{prefix}step", time.perf_counter() - began
+            yield f"{prefix}step", time.process_time() - began
