@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 LINES = {
     "polygon": ("Polygon", "ks--"),
-    "colour": ("Colour alone, as published", "C5^--"),
+    "colour": ("Colour alone", "C5^--"),
     "clicks": ("SAM, clicks alone", "C3v--"),
     "random": ("Ours, regions at random", "C7x-"),
     "cost": ("Ours, by cost", "C1+-"),
