@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import is_valid_path
 from django.views.decorators.http import require_safe
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
@@ -46,7 +47,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return JsonResponse({"code": "not_found", "detail": "There is no such route."}, status=404)
+    lacks_slash = is_valid_path(f"{request.path_info}/")
+    detail = "The route needs a slash at its end." if lacks_slash else "There is no such route."
+    return JsonResponse({"code": "not_found", "detail": detail}, status=404)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

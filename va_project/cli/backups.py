@@ -58,7 +58,7 @@ def _stores(*, existing: bool) -> Iterator[None]:
 
 
 @commands.command(rich_help_panel=PANEL)
-def backup(file: Annotated[Path, typer.Argument(help="A ZIP file to write, or a folder for one.")]) -> None:
+def backup(target: Annotated[str, typer.Argument(help="A ZIP file to write, or a folder for one.")]) -> None:
     """Save the whole installation, running or not. The file holds its secrets."""
     from datetime import UTC, datetime
 
@@ -66,8 +66,11 @@ def backup(file: Annotated[Path, typer.Argument(help="A ZIP file to write, or a 
 
     from va_project.cli.uploading import progress_bar
 
-    if file.is_dir():
+    file = Path(target)  # which drops a last slash
+    if file.is_dir() or target.endswith("/"):
         file /= f"va-{datetime.now(UTC):%Y%m%dT%H%M%SZ}.zip"
+    if not file.parent.is_dir():  # Not made here: it may be a disk that is not mounted.
+        raise Failure(f"There is no folder {file.parent}.")
     with_key = "VA_SECRET_KEY" not in os.environ
     with _stores(existing=True), progress_bar(FileSizeColumn()) as bar:
         from va_project.backups import archive
