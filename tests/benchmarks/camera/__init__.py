@@ -47,7 +47,6 @@ def run(data):
                 yield from steady(plant, shift, readings)
                 yield from changeover(plant, shift, readings)
             yield from losses(plant, readings)
-            say(stack.log("interactive")[-2000:])
 
 
 def say(message):
