@@ -14,43 +14,14 @@ from models_registry.versions import services as registry
 from models_registry.versions.models import Version
 from tests.labeling.exchange.receivers import Receiver
 from tests.models_registry.cameras.pusher import Pusher, download
+from tests.models_registry.cameras.teaching import HEIGHT, SEED, shot, teach
 from tests.people import eventually
-from tests.workers.detection.line import as_attribute, example, frames_to_label, sides
+from tests.workers.detection.line import sides
 from workers.encoders import load_encoder
 from workers.video.demo.line import FPS, Line, LineEvent
 from workers.video.pictures import jpeg
 
-SEED, HEIGHT = 3, 180
 STRIDE = 5
-
-
-def shot(line, frame):
-    return jpeg(line.picture(frame), quality=90)
-
-
-def teach(team, project):
-    """Keeps frames from a camera, labels them from the queue and deploys a detector. Gives the class."""
-    camera, line = Pusher(team, project, "Teacher"), Line(SEED, 30, missing_caps=6, script=[], height=HEIGHT)
-    cap = {"name": "cap", "values": ["on", "missing"], "per_frame": False}
-    bottle = team.annotator.post(f"projects/{project}/classes/", name="Bottle", attributes=[cap])["id"]
-    videos = {}
-    for frame in frames_to_label(line, 8):
-        camera.push(shot(line, frame))
-        videos[frame] = team.annotator.post(f"{camera.path}keep/")["video"]
-    eventually(lambda: all(row["ready"] for row in camera.queue()))
-    for frame, video in videos.items():
-        states = [
-            {"object_class": bottle, "follow": False, "attributes": each.attributes}
-            | {"keyframes": [{"frame": 0, "box": each.box}]}
-            for each in example(line, frame, as_attribute).labels
-        ]
-        changes = [{"key": str(key), "revision": None, "state": state} for key, state in enumerate(states)]
-        team.annotator.post(f"videos/{video}/tracks/", changes=changes)
-        team.annotator.post(f"videos/{video}/statements/", statements=[{"frame": 0, "statement": "complete"}])
-    assert camera.queue() == []
-    team.annotator.post(f"projects/{project}/detector/deploy/")
-    eventually(lambda: team.scope()(live_detector)(project), timeout_s=300)
-    return bottle
 
 
 def deploy_a_copy(team, project):

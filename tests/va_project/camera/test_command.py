@@ -8,10 +8,10 @@ from contextlib import ExitStack
 import numpy as np
 import psutil
 import pytest
-from models_registry.cameras.models import Frame
 
+from models_registry.cameras.models import Frame
 from tests.labeling.tracks.scenes import picture_at
-from tests.models_registry.cameras.test_watching import HEIGHT, SEED, teach
+from tests.models_registry.cameras.teaching import HEIGHT, SEED, teach
 from tests.people import eventually
 from tests.stack import VA
 from tests.va_project.camera.sources import PASSWORD, Publisher, RtspServer

@@ -17,7 +17,7 @@ from workers.video.display import Display, Renderer
 from workers.video.pictures import jpeg
 
 QUALITY = 90
-RECONNECT_S = 1
+RECONNECT_S = 1.0
 PATIENCE_S = 60  # at the end of a recording, for a server that takes nothing
 PARTING_S = 2
 SLOW_SOURCE = 1.5  # intervals between its frames

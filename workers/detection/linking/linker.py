@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Self
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -38,12 +36,12 @@ class Linker:
     habits: Habits = field(default_factory=Habits)
     pace: Pace = field(default_factory=Pace)
 
-    @classmethod
-    def from_json(cls, text: str | bytes) -> Self:
-        return _adapter(cls).validate_json(text)
+    @staticmethod
+    def from_json(text: str | bytes) -> "Linker":
+        return STATE.validate_json(text)
 
     def to_json(self) -> str:
-        return _adapter(type(self)).dump_json(self).decode()
+        return STATE.dump_json(self).decode()
 
     @property
     def interval_s(self) -> float:
@@ -190,6 +188,9 @@ class Linker:
             step.ended.append(thing)
 
 
+STATE = TypeAdapter(Linker)
+
+
 def _distinct(boxes: Floats, detections: Sequence[Detection]) -> dict[int, int]:
     """For each detection that is to be linked, the strongest detection of the same object."""
     kept: list[int] = []
@@ -202,8 +203,3 @@ def _distinct(boxes: Floats, detections: Sequence[Detection]) -> dict[int, int]:
         else:
             kept.append(stands_for.setdefault(index, index))
     return stands_for
-
-
-@cache
-def _adapter(kind: type) -> TypeAdapter:
-    return TypeAdapter(kind)

@@ -60,7 +60,7 @@ class Flow:
 
     def cost(self, shifts: Floats) -> Floats:
         """A line may run at any speed from rest to its usual one, but seldom faster or backwards."""
-        share = (shifts @ self.usual / max(self.usual @ self.usual, 1e-12)).clip(0, 1)
+        share = (shifts @ self.usual / max(float(self.usual @ self.usual), 1e-12)).clip(0, 1)
         beyond = np.linalg.norm(shifts - share[..., None] * self.usual, axis=-1)
         return self.change_cost + 2.5 * np.log1p((beyond / self.tolerance) ** 2)
 
