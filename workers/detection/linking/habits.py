@@ -11,7 +11,7 @@ from workers.detection.linking.trail import Pair, Trail, pair
 
 LEARNING_RATE = 0.1
 CLOSE_S = 0.35  # frames this close together measure a speed that nothing was known of
-UNKNOWN_SPEED = 0.3  # a second
+UNKNOWN_SPEED = 0.5  # a second
 JOLT = 0.03  # a shift that is no great surprise, however short the time
 CHANGE, FIRST_MOVE = 5.0, 2.0  # the costs of a shift, once something is known to move and before
 WHOLE = 0.85  # of its class's usual size: a box at the edge that is smaller shows only a part

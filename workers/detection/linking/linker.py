@@ -141,6 +141,7 @@ class Linker:
             rest_cost=column([trail.rest_cost() for trail in trails]),
             trust=column([(0.5 if t.sightings == 1 else 1) / (1 + t.misses) for t in trails]),
             unseen=column([trail.misses for trail in trails]) > 0,
+            glimpsed=column([trail.misses and trail.sightings == 1 for trail in trails]) > 0,
         )
 
     def _begin(self, time_s: float, box: Floats) -> Trail:

@@ -27,8 +27,8 @@ GATE = 9.0
 STRAY_GATE = 3.5
 OTHER_CLASS = 1.0
 MISSED = 3.0
-APPEARED = 3.5  # in the middle of the picture
-ENTERED = 1.0
+APPEARED = 4.0  # in the middle of the picture
+ENTERED = 2.0  # no less than a usual pair, or a shift that pushes objects out of sight would be cheap
 REAPPEARED = 2.0
 DOUBT = 2.0  # another account of the frame that costs less than this much more leaves it in doubt
 MAX_SHIFTS = 24
@@ -47,6 +47,7 @@ class Expected:
     rest_cost: Floats  # of not having moved at all
     trust: Floats  # 0 to 1: how surprising it is not to see it
     unseen: Flags  # in the last frame
+    glimpsed: Flags  # unseen, and seen only once before
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,12 @@ def match(expected: Expected, boxes: Floats, names: NDArray[np.str_], flow: Flow
     if accounts[0].cost + DOUBT > flow.change_cost:
         accounts += map(pairs.account, pairs.shifts())
     best = min(accounts, key=lambda account: account.cost)
+    if best.shift is not None:
+        # Equally spaced objects fit about as well a whole spacing further on, so the least change is taken.
+        rivals = (
+            a for a in accounts[1:] if a is best or (a.cost < best.cost + DOUBT and a.contradicts(best))
+        )
+        best = min(rivals, key=lambda account: float(np.linalg.norm(account.shift - flow.step)))
     if best.shift is not None and not best.rested.all():
         best = replace(
             best, shift=np.median((best.moves - expected.travel[best.objects])[~best.rested], axis=0)
@@ -158,14 +165,16 @@ class _Pairs:
         outside = ((before[:, 2:] < 0) | (before[:, :2] > self._picture)).any(axis=1)
         astray = np.linalg.norm(steps - carried, axis=1) > np.linalg.norm(carried) / 2
         costs[(astray[:, None] | resting) & outside & (costs > STRAY_GATE)] = np.inf
-        rows, columns = linear_sum_assignment(np.minimum(costs, GATE))
-        kept = costs[rows, columns] < GATE
-        rows, columns = rows[kept], columns[kept]
-
         at = self._known_at + travel
         missed = MISSED * expected.trust * ((at > 0) & (at < self._picture)).all(axis=1)
         new = np.where(np.logical_or(*cut_sides(before, self._picture)).any(axis=1), ENTERED, APPEARED)
-        cost = costs[rows, columns].sum() + REAPPEARED * expected.unseen[rows].sum()
+        # A box that was seen once and then not again has no claim on one that is likelier to be new.
+        again = REAPPEARED * expected.unseen[:, None]
+        costs[expected.glimpsed[:, None] & (costs + again > missed[:, None] + new)] = np.inf
+        rows, columns = linear_sum_assignment(np.minimum(costs, GATE))
+        kept = costs[rows, columns] < GATE
+        rows, columns = rows[kept], columns[kept]
+        cost = (costs + again)[rows, columns].sum()
         cost += np.delete(missed, rows).sum() + np.delete(new, columns).sum()
         cost += 0 if shift is None else self._flow.cost(shift)
         return Account(float(cost), shift, rows, columns, self._moves[rows, columns], resting[rows, columns])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.workers.detection.linking.lines import Conveyor, Faults, crossers, detect, detection, watch
 from workers.detection.linking import Linker
-from workers.video.demo.line import FPS, Line
+from workers.video.demo.line import FPS, Line, LineEvent
 
 NO_MISSES = Faults(misses=0, false_boxes=0, wrong_caps=0)
 
@@ -73,6 +73,16 @@ def test_a_source_of_one_frame_a_second_is_enough_for_a_slow_line():
         objects |= {(key, bottle.identity) for key, bottle in zip(step.objects, bottles, strict=True)}
     assert len(objects) == len(dict(objects)) == len({identity for _, identity in objects})
     assert linker.interval_s > 1
+
+
+@pytest.mark.parametrize("first", range(6))
+def test_a_line_that_starts_empty_is_not_taken_to_run_backwards(first):
+    line = Line(3, 6, script=[LineEvent("empty", 0, 0.5), LineEvent("empty", 4, 6)])
+    linker, random, counted = Linker(), np.random.default_rng(first), []
+    for frame in range(first, line.frame_count, 6):
+        found = [each for each, _ in detect(line, frame, random, NO_MISSES)]
+        counted += linker.step(frame / FPS, found, size=(1280, 720)).counted
+    assert len(counted) == len(crossers(line) | {bottle.identity for bottle in line.bottles(4 * FPS)})
 
 
 def test_a_bad_start_on_equally_spaced_bottles_is_soon_over():
