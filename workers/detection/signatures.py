@@ -5,7 +5,8 @@ import numpy as np
 from workers.detection.records import Box, Concern, Picture
 
 SIDE = 6  # of the spot's thumbnail
-SAME_PLACE = 8  # 255ths of the picture's width or height
+# In 255ths of the picture's width or height. One new product must fill enough places along a belt to retrain on.
+SAME_PLACE = 4
 SAME_LOOK = 12  # grey levels, on average
 
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from va_project.cli.camera.backlog import Backlog
 from va_project.cli.camera.clock import Clock
 from va_project.cli.camera.schedule import Schedule
 
@@ -48,6 +49,15 @@ def test_a_jump_in_a_live_sources_stamps_is_taken_out(jump_s):
     clock = Clock(0)
     times = [clock.time_s(frame + jump_s * (frame >= 3), frame, live=True) for frame in range(6)]
     assert times == pytest.approx(range(6))
+
+
+@pytest.mark.parametrize(("slow_for_s", "given_up"), [(35, False), (110, False), (600, True)])
+def test_a_backlog_is_given_up_only_if_it_keeps_growing(slow_for_s, given_up):
+    backlog, now, verdicts = Backlog(), 0, []
+    for taken in np.arange(0, 900, 0.25):
+        now = max(now, taken) + (3 if now < slow_for_s else 0.2)
+        verdicts.append(backlog.is_hopeless(now, now - taken))
+    assert any(verdicts) == given_up
 
 
 def test_a_slow_camera_clock_is_no_lag_but_slow_reading_is():

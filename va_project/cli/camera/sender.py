@@ -7,14 +7,12 @@ from typing import Any
 
 import httpx
 
+from va_project.cli.camera.backlog import Backlog
 from va_project.cli.camera.notices import Notices
 from va_project.cli.camera.spool import Spool, Stamp, Waiting
 from va_project.cli.client import Failure
 
 RETRY_S = 1
-FRESH_S = 5
-# A backlog that does not shrink in this long, although the server answers, never will.
-CATCH_UP_S = 30
 BEHIND_FOR_S = 10
 BAD_FRAME = (400, 413)
 
@@ -28,7 +26,7 @@ class Sender(threading.Thread):
         )
         self._reported_drops = 0
         self._behind_at = -math.inf
-        self._backlog: tuple[float, float] | None = None  # when it was measured, and its age then
+        self._backlog = Backlog()
         self._failure: Exception | None = None
         self.pace: dict[str, Any] = {}  # the server's latest reply
         self.trouble = ""  # with the source, until the server has been told
@@ -70,7 +68,7 @@ class Sender(threading.Thread):
         if not (
             reply := self._call("POST", "frames/", params=query, content=waiting.picture, headers=headers)
         ):
-            self._backlog = None
+            self._backlog = Backlog()
             time.sleep(RETRY_S)
             return
         if reply.is_success:
@@ -78,25 +76,16 @@ class Sender(threading.Thread):
         else:
             self._notices.warn("refused", f"The server refused a frame: {_detail(reply)}")
         self._spool.remove(waiting.path, dropped=not reply.is_success)
-        self._watch_backlog(self._age_s(stamp))
+        if self._backlog.is_hopeless(time.monotonic(), self._age_s(stamp)):
+            self._spool.drop_all()
+            self.fall_behind(
+                "link", "frames are taken faster than they can be sent. Try a smaller --max-side."
+            )
 
     def _age_s(self, stamp: Stamp) -> float:
         return max(
             0, time.monotonic() - stamp.moment if stamp.run == self._run else time.time() - stamp.unix_s
         )
-
-    def _watch_backlog(self, age_s: float) -> None:
-        now = time.monotonic()
-        if age_s < FRESH_S:
-            self._backlog = None
-        elif self._backlog is None or age_s < self._backlog[1] - FRESH_S:
-            self._backlog = now, age_s
-        elif now - self._backlog[0] > CATCH_UP_S:
-            self._backlog = None
-            self._spool.drop_all()
-            self.fall_behind(
-                "link", "frames are taken faster than they can be sent. Try a smaller --max-side."
-            )
 
     def _call(self, method: str, path: str, **options: Any) -> httpx.Response | None:
         """None if it should be tried again."""
