@@ -108,10 +108,13 @@ def match(expected: Expected, boxes: Floats, names: NDArray[np.str_], flow: Flow
     best = min(accounts, key=lambda account: account.cost)
     if best.shift is not None:
         # Equally spaced objects fit about as well a whole spacing further on, so the least change is taken.
-        rivals = (
-            a for a in accounts[1:] if a is best or (a.cost < best.cost + DOUBT and a.contradicts(best))
-        )
-        best = min(rivals, key=lambda account: float(np.linalg.norm(account.shift - flow.step)))
+        changes = [
+            (float(np.linalg.norm(each.shift - flow.step)), each)
+            for each in accounts
+            if each.shift is not None
+            and (each is best or (each.cost < best.cost + DOUBT and each.contradicts(best)))
+        ]
+        best = min(changes, key=lambda change: change[0])[1]
     if best.shift is not None and not best.rested.all():
         best = replace(
             best, shift=np.median((best.moves - expected.travel[best.objects])[~best.rested], axis=0)
