@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,7 +12,27 @@ from pycocotools import mask as coco
 from tests.benchmarks.faults.work import generated
 from tests.stack import running_stack
 from tests.users import User
-from tests.va_project.backups.replies import push, settled
+from tests.va_project.backups.replies import LINE, PUSHED, STORED, push, settled
+from va_project.cli.demo import CAP, true_boxes
+
+
+def watch_a_line(owner, project, approve):
+    at = f"projects/{project}/"
+    with tempfile.TemporaryDirectory() as folder:
+        LINE.write(file := Path(folder) / "generated-line.mp4", range(STORED))
+        video = owner.upload(project, file.name, file.read_bytes())
+    owner.settle(project)
+    bottle, frames = owner.post(f"{at}classes/", name="Bottle", attributes=[CAP])["id"], range(0, STORED, 11)
+    approve(owner.post(f"videos/{video}/tracks/", changes=true_boxes(LINE, frames, bottle))["results"])
+    said = [{"frame": frame, "statement": "complete"} for frame in frames]
+    approve(owner.post(f"videos/{video}/statements/", statements=said)["results"])
+    detector = owner.post(f"{at}detector/deploy/")["id"]
+    owner.settle(project)
+    camera = owner.post(f"{at}cameras/", name="Generated")
+    owner.post(f"cameras/{camera['id']}/rules/", object_class=bottle)
+    for number in range(PUSHED):
+        camera["totals"] = push(owner, camera, number)["totals"]
+    return detector, camera, owner.rows(f"cameras/{camera['id']}/alerts/")[0]
 
 
 def fill(owner):
@@ -37,23 +58,14 @@ def fill(owner):
     change = {"key": "patch", "revision": None, "state": {"object_class": patch, "keyframes": keyframes}}
     [track] = owner.post(f"videos/{videos[0]}/tracks/", changes=[change])["results"]
     owner.settle(project)
-    said = [{"frame": frame, "statement": "complete"} for frame in (0, 5, 10, 15)]
     approve([owner.get(f"tracks/{track['id']}/")])
-    approve(owner.post(f"videos/{videos[0]}/statements/", statements=said)["results"])
-
     square = np.zeros((96, 160), bool, "F")
     square[20:60, 20:60], square[30:35, 30:35] = True, False
     rle = {"size": square.shape, "counts": coco.encode(square)["counts"].decode()}
     change = {"key": "mask", "state": {"frame": 0, "object_class": patch, "rle": rle}}
     approve(owner.post(f"videos/{videos[0]}/masks/", changes=[change])["results"])
-    detector = owner.post(f"{at}detector/deploy/")["id"]
-    owner.settle(project)
-    camera = owner.post(f"{at}cameras/", name="Generated")
+    detector, camera, alert = watch_a_line(owner, project, approve)
     watched = f"cameras/{camera['id']}/"
-    owner.post(f"{watched}rules/", object_class=patch)
-    for number in range(4):
-        push(owner, camera, number)
-    [alert] = owner.rows(f"{watched}alerts/")
 
     webhook = owner.post(f"{at}webhooks/", url="http://127.0.0.1:9/", events=["video.failed"])
     owner.settle(project)
@@ -61,7 +73,7 @@ def fill(owner):
         *("members/", "audit/", f"{at}videos/", f"{at}concepts/", f"{at}classes/", f"{at}webhooks/"),
         *(f"videos/{video}/clips/" for video in videos),
         *(f"concepts/{concept}/scores/", f"labels/{labels[0]['id']}/revisions/", f"versions/{classifier}/"),
-        *(f"videos/{videos[0]}/boxes/?start=0&stop=40", f"videos/{videos[0]}/statements/"),
+        *(f"videos/{videos[0]}/boxes/?start=0&stop=40", f"{at}statements/"),
         *(
             f"videos/{videos[0]}/masks/",
             f"detector-versions/{detector}/",
@@ -70,7 +82,7 @@ def fill(owner):
         ),
     ]
     return {
-        "camera": {name: camera[name] for name in ("id", "token")},
+        "camera": {name: camera[name] for name in ("id", "token", "totals")},
         "project": project,
         "webhook": webhook,
         "replies": {p: settled(owner, owner.get(p)) for p in paths},

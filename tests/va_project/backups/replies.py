@@ -4,14 +4,18 @@ import hashlib
 import time
 
 from tests.users import User
-from tests.workers.video.footage import shot
+from workers.video.demo.line import FPS, Line
 from workers.video.pictures import jpeg
+
+LINE = Line(5, 10, script=[], height=180)
+# Frames of the line: in the video, and sent by the camera.
+STORED, PUSHED = 88, 10
 
 
 def push(owner, camera, number):
-    """Show the camera the picture that the detector learned from. Gives its page once that has been watched."""
-    query = {"run": "kept", "number": number, "elapsed_s": number / 2}
-    picture = jpeg(shot(0, 1)[0], quality=90)
+    """Show the camera a frame of the line. Gives its page once that has been watched."""
+    query = {"run": "kept", "number": number, "elapsed_s": 2 * number / FPS}
+    picture = jpeg(LINE.picture(2 * number), quality=90)
     User(owner.urls, camera["token"]).json("POST", "camera/frames/", params=query, content=picture)
     while (page := owner.get(f"cameras/{camera['id']}/"))["waiting"] and not page["error"]:
         time.sleep(0.2)

@@ -14,7 +14,7 @@ from tests.labeling.exchange.receivers import Receiver
 from tests.people import eventually
 from tests.stack import Stack
 from tests.users import User
-from tests.va_project.backups.replies import as_far_as, push, settled
+from tests.va_project.backups.replies import LINE, PUSHED, as_far_as, push, settled
 from va_project.backups import tables
 
 KEPT = sorted(Path(__file__).parent.glob("*.zip"))
@@ -67,8 +67,9 @@ def test_a_restored_installation_searches_adds_rows_and_signs_with_its_old_secre
 
 def test_a_restored_camera_goes_on_with_its_detector_and_counts_nothing_twice(restored):
     _, owner, then = restored
-    page = push(owner, then["camera"], 4)
-    assert (page["error"], len(page["latest"]["boxes"]), list(page["totals"].values())) == ("", 1, [1])
+    page = push(owner, then["camera"], PUSHED)
+    assert (page["error"], page["totals"]) == ("", then["camera"]["totals"])
+    assert len(page["latest"]["boxes"]) >= sum(bottle.visible == 1 for bottle in LINE.bottles(2 * PUSHED)) > 0
 
 
 def test_a_running_installation_comes_back_from_its_backup_even_after_a_failed_try(restored, tmp_path):
