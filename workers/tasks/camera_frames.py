@@ -13,7 +13,7 @@ from models_registry.cameras.models import INTERVAL_S, AlertRule, Frame, Watch
 from models_registry.detectors.selectors import live_detector
 from models_registry.versions.models import Version
 from models_registry.versions.selectors import live_versions
-from workers.detection.linking import Linker
+from workers.detection.linking import Linker, Step
 from workers.tasks import classifiers, detectors, memory
 from workers.video.display import Picture
 from workers.video.pictures import read_picture
@@ -71,9 +71,7 @@ def _detect(
             zones=zones,
             frame=frame.pk,
         )
-        counted += [(int(thing.name), frame.captured_at) for thing in step.counted]
-        for thing in step.settled:
-            watching.see_object(watch=watch, rules=rules, thing=thing, frame=frame, version=version)
+        counted += _act_on(step, watch, rules, frame, version)
         candidate = queue.candidate_of(frame, findings)
         if candidate and _is_due(frame, watch.offered_s.get(candidate.reason), OFFER_EVERY_S):
             watch.offered_s[candidate.reason] = frame.time_s
@@ -81,6 +79,29 @@ def _detect(
     counts.add(watch=watch, objects=counted)
     watch.linker, watch.interval_s = linker.to_json(), linker.interval_s
     return offers
+
+
+def _act_on(
+    step: Step, watch: Watch, rules: list[AlertRule], frame: Frame, version: Version
+) -> list[tuple[int, datetime]]:
+    """Raises the alerts, and gives the objects to count."""
+    for thing in step.settled:
+        watching.see_object(watch=watch, rules=rules, thing=thing, frame=frame, version=version)
+    return [(int(thing.name), frame.captured_at) for thing in step.counted]
+
+
+def conclude(watch: Watch) -> None:
+    """Objects that were in view when the frames stopped must not wait for more to be counted and alerted."""
+    frame = watch.camera.frames.filter(pk=watch.latest_id or 0).first()
+    if frame is None or frame.version is None or not watch.linker:
+        return
+    linker = Linker.from_json(watch.linker)
+    step = linker.pause()
+    if step.counted or step.settled:
+        rules = list(selectors.live_rules().filter(camera=watch.camera, object_class__isnull=False))
+        counts.add(watch=watch, objects=_act_on(step, watch, rules, frame, frame.version))
+        watch.linker = linker.to_json()
+        watch.save()
 
 
 def _classify(watch: Watch, frames: list[Frame], picture: Pictures, rules: list[AlertRule]) -> None:

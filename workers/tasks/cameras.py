@@ -4,6 +4,7 @@ import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import timedelta
 
 from celery import shared_task
 from django.conf import settings
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 # After so many frames the next camera has its turn.
 BATCH = 8
+STOPPED_AFTER = timedelta(seconds=10)
 UNEXPECTED = "An unexpected error stopped a frame. The worker's log has the details."
 
 # Threads of their own, so that cameras wait for no job and take none of those that answer people.
@@ -59,6 +61,8 @@ def watch_batch(organization_id: int, camera_id: int) -> bool:
         if (watch := watching.take(camera_id)) is None:
             return False
         if not (frames := watching.next_frames(watch=watch, limit=1 if watch.error else BATCH)):
+            if (heard_at := watch.camera.heard_at) and heard_at < timezone.now() - STOPPED_AFTER:
+                camera_frames.conclude(watch)
             return False
         failed_before = watch.error == UNEXPECTED
         try:

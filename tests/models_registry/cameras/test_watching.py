@@ -2,9 +2,11 @@
 
 import json
 from contextlib import contextmanager
+from datetime import timedelta
 
 import numpy as np
 from django.db import connection
+from django.utils import timezone
 
 from labeling import storage
 from labeling.catalog.models import Project
@@ -74,6 +76,11 @@ def test_each_bottle_counts_once_and_a_missing_cap_alerts_once_through_a_crash_a
     assert (latest := camera.watched()["latest"])["version"] == 1
     assert len(latest["boxes"]) >= 2
     deploy_a_copy(team, project)
+    # The objects in view are counted when frames stop coming, and not again when they go on.
+    before = camera.watched()["totals"][str(bottle)]
+    camera.change(heard_at=timezone.now() - timedelta(seconds=20))
+    camera.check()
+    eventually(lambda: camera.page()["totals"][str(bottle)] > before)
     push(frames[18:])
 
     page = camera.watched()

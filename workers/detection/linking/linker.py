@@ -96,6 +96,13 @@ class Linker:
             self._report(trail, step, ended=True, left=not trail.misses)
         return step
 
+    def pause(self) -> Step:
+        """Decides on what has been seen so far, since no frames come. They may yet, so the objects stay."""
+        trails = list(self.trails)
+        step = self.finish()
+        self.trails = trails
+        return Step(counted=step.counted, settled=step.settled)
+
     def _follow(
         self, time_s: float, elapsed_s: float, boxes: Floats, names: list[str], picture: Floats
     ) -> list[tuple[Trail, Floats, float]]:
