@@ -58,9 +58,9 @@ def sample(person, folder):
     expect(cards.filter(has_text="Restored")).to_have_count(1)
 
     jam = cards.filter(has_text="Near the event “jam”").first
-    frame = int(re.search(r"frame=(\d+)", jam.get_by_role("link").get_attribute("href"))[1])
+    frame = int(re.search(r"frame=(\d+)", jam.get_by_role("link").first.get_attribute("href"))[1])
     expect(jam).to_contain_text(f"2025-03-04 14:00:{1 + frame // FPS:02}")
-    jam.get_by_role("link").click()
+    jam.get_by_role("link").first.click()
     return frame
 
 

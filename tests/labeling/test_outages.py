@@ -24,7 +24,7 @@ def test_what_would_eat_the_disks_reserve_is_refused(team):
     with override_settings(VA_DISK_RESERVE_BYTES=free * 3 // 4, VA_MAX_UPLOAD_BYTES=free):
         refused = upload(free // 2)
         assert (refused.status_code, refused.json()["code"]) == (507, "disk_full")
-        assert upload(100).status_code == 201
+        assert upload(100).status_code == 200
     with override_settings(VA_DISK_RESERVE_BYTES=free * 3), team.scope(), pytest.raises(outages.DiskFull):
         storage.put("any", b"content")
 

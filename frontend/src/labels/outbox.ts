@@ -115,6 +115,6 @@ export class Outbox extends DurableOutbox<Unsent, Replies> {
     this.set({ ...this.state, saved });
     this.write(again, [...done, ...lost]);
     if (lost.length) this.onOverruled(this, lost);
-    void refresh("concept", "history");
+    void refresh("concept", "history", "agreement");
   }
 }

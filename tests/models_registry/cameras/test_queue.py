@@ -8,14 +8,13 @@ from tests.people import eventually
 from workers.detection import Findings
 from workers.detection.signatures import concern
 
-PICTURE = np.zeros((100, 100, 3), np.uint8)
-
 
 def offer(camera, *, place, unsure=0.0, novel=0.0):
     """A new frame, with something on it at this place."""
     camera.push()
-    spot = (10 * place, 0, 9, 9)
-    findings = Findings([], concern(unsure, spot, PICTURE), concern(novel, spot, PICTURE))
+    spot, picture = (10 * place, 0, 9, 9), np.zeros((100, 100, 3), np.uint8)
+    picture[:9, 10 * place : 10 * place + 9] = 255
+    findings = Findings([], concern(unsure, spot, picture), concern(novel, spot, picture))
     with camera.team.scope(), override_settings(VA_CAMERA_QUEUE=3):
         if candidate := queue.candidate_of(Frame.objects.latest("pk"), findings):
             queue.offer(camera=candidate.frame.camera, candidate=candidate)
