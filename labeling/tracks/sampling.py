@@ -76,7 +76,7 @@ def settled(project_id: int) -> QuerySet[Sample]:
     video, frame = OuterRef("video"), OuterRef("frame")
     worked_on = Q(Exists(live_tracks().filter(video=video, first_frame__lte=frame, last_frame__gte=frame)))
     for annotations in ON_FRAMES:
-        worked_on |= Exists(annotations().filter(video=video, frame=frame))
+        worked_on |= Q(Exists(annotations().filter(video=video, frame=frame)))
     samples = Sample.objects.filter(project=project_id)
     return samples.filter(decided=True) | samples.filter(worked_on, kept=True)
 
