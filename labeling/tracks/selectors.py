@@ -1,10 +1,10 @@
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import BigIntegerField, Count, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet
+from django.db.models import BigIntegerField, Count, ExpressionWrapper, F, Q, QuerySet
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast, Least
 
@@ -12,6 +12,7 @@ from labeling.catalog.models import Project, Video
 from labeling.review.models import APPROVED, REJECTED, UNSIGNED, Annotation
 from labeling.tracks.boxes import Placed, boxes_of
 from labeling.tracks.models import FrameStatement, ObjectClass, Statement, Track
+from labeling.tracks.state import State
 
 A = TypeVar("A", bound=Annotation)
 STATUSES = {"unsigned": UNSIGNED, "approved": APPROVED, "rejected": REJECTED}
@@ -79,44 +80,57 @@ def signed_statements(*, project: Project) -> QuerySet[FrameStatement]:
 
 def boxes_by_frame(*, video_id: int, frames: Iterable[int]) -> dict[int, list[tuple[Track, Placed]]]:
     """Every box on each of these frames, signed or not, by ascending frame."""
-    wanted = sorted(set(frames))
-    tracks = in_full(tracks_on(video_id=video_id, frames=wanted)).order_by("pk") if wanted else []
-    return _on_frames(list(tracks), wanted)
-
-
-def _on_frames(tracks: Sequence[Track], frames: list[int]) -> dict[int, list[tuple[Track, Placed]]]:
-    found: dict[int, list[tuple[Track, Placed]]] = {frame: [] for frame in frames}
-    for track, boxes in zip(tracks, boxes_of([each.state for each in tracks], frames), strict=True):
-        for placed in boxes:
-            found[placed.frame].append((track, placed))
+    found: dict[int, list[tuple[Track, Placed]]] = {frame: [] for frame in sorted(frames)}
+    if wanted := list(found):
+        tracks = list(in_full(tracks_on(video_id=video_id, frames=wanted)).order_by("pk"))
+        for track, boxes in zip(tracks, boxes_of([each.state for each in tracks], wanted), strict=True):
+            for placed in boxes:
+                found[placed.frame].append((track, placed))
     return found
 
 
-def signed_frames(*, project: Project, **which: Any) -> dict[FrameStatement, list[tuple[Track, Placed]]]:
+class Present(NamedTuple):
+    """A track that has a box on some frame."""
+
+    revision_id: int
+    object_class_id: int
+    signed: bool
+
+
+def signed_frames(*, project: Project, **which: Any) -> dict[FrameStatement, list[Present]]:
     """The frames that a version may learn from, empty ones included: signed, as is every track on them."""
     statements = signed_statements(project=project).filter(**which)
-    on_one = statements.filter(
-        video=OuterRef("video"), frame__gte=OuterRef("first_frame"), frame__lte=OuterRef("last_frame")
-    )
-    among = live_tracks().filter(Exists(on_one), project=project, **which)
-    signed = set(among.filter(trusted(project), tracking=False).values_list("pk", flat=True))
-    tracks = defaultdict(list)
-    for track in in_full(among).order_by("pk"):
-        tracks[track.video_id].append(track)
-    frames = {}
-    for video_id, rows in groupby(statements.order_by("video", "frame"), lambda row: row.video_id):
-        said = {row.frame: row for row in rows}
-        for frame, found in _on_frames(tracks[video_id], list(said)).items():
-            # Restoring a class can bring boxes back to a frame that was called empty without them.
-            contradicted = found and said[frame].statement == Statement.EMPTY
-            if not contradicted and all(track.pk in signed for track, _ in found):
-                frames[said[frame]] = found
-    return frames
+    rows = list(statements.order_by("video", "frame"))
+    places = [(row.video_id, row.frame) for row in rows]
+
+    def between(video: int, start: int, stop: int) -> range:
+        return range(bisect_left(places, (video, start)), bisect_left(places, (video, stop)))
+
+    # Matched here: PostgreSQL would compare every track of a video with every one of its statements.
+    tracks = live_tracks().filter(project=project, video__in=statements.values("video"))
+    extents = tracks.values_list("pk", "video", "first_frame", "last_frame")
+    near = [pk for pk, video, first, last in extents if between(video, first, last + 1)]
+    signed = set(signed_tracks(project=project).filter(**which).values_list("pk", flat=True))
+    present: list[list[Present]] = [[] for _ in rows]
+    read = Track.objects.filter(pk__in=near).order_by("pk")
+    for pk, video, revision, content in read.values_list("pk", "video", "revision", "revision__content"):
+        state = State.from_content(content)
+        track = Present(revision, state.object_class, pk in signed)
+        for place in chain.from_iterable(between(video, *span) for span in state.spans):
+            present[place].append(track)
+    return {
+        row: found
+        for row, found in zip(rows, present, strict=True)
+        if all(track.signed for track in found)
+        # Restoring a class can bring boxes back to a frame that was called empty without them.
+        and not (found and row.statement == Statement.EMPTY)
+    }
 
 
 def training_frames(*, project: Project, video: Video) -> dict[int, list[tuple[Track, Placed]]]:
-    """One video's `signed_frames`."""
-    return {row.frame: found for row, found in signed_frames(project=project, video=video).items()}
+    """The boxes on one video's `signed_frames`."""
+    signed = signed_frames(project=project, video=video)
+    return boxes_by_frame(video_id=video.pk, frames=[row.frame for row in signed])
 
 
 def backlog(projects: Sequence[Project]) -> Counter[int]:

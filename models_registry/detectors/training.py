@@ -14,8 +14,8 @@ from labeling.jobs.models import Job, Queue
 from labeling.organizations.models import User
 from labeling.review.models import REJECTED, Revision
 from labeling.tracks.boxes import Placed, boxes_of
-from labeling.tracks.models import FrameStatement, Track
-from labeling.tracks.selectors import live_classes, live_statements, signed_frames
+from labeling.tracks.models import FrameStatement
+from labeling.tracks.selectors import Present, live_classes, live_statements, signed_frames
 from labeling.tracks.state import State
 from models_registry.events import detector_trained
 from models_registry.versions import services as registry
@@ -24,7 +24,7 @@ from models_registry.versions.models import Version, VersionStatus
 # Ahead of new footage, since a camera or a person may be waiting for it.
 TRAIN = jobs.JobKind("train_detector", Queue.BULK, priority=2, cancellable=True)
 
-SignedFrames = dict[FrameStatement, list[tuple[Track, Placed]]]
+SignedFrames = dict[FrameStatement, list[Present]]
 
 
 def train(*, project_id: int, user: User, signed_only: bool, deploy: bool) -> Version:
@@ -49,12 +49,12 @@ def unsigned_frames(project: Project, signed: SignedFrames) -> int:
 
 
 def revisions_of(frames: SignedFrames) -> set[int]:
-    tracks = {track.revision_id for found in frames.values() for track, _ in found}
+    tracks = {track.revision_id for found in frames.values() for track in found}
     return tracks | {statement.revision_id for statement in frames}
 
 
 def training_inputs(project: Project, frames: SignedFrames) -> dict[str, Any]:
-    boxes = Counter(track.object_class_id for found in frames.values() for track, _ in found)
+    boxes = Counter(track.object_class_id for found in frames.values() for track in found)
     if not boxes:
         which = "" if project.solo else " and signed off"
         raise Refusal("no_boxes", f"The detector needs a frame with a box that is marked as complete{which}.")

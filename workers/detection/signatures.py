@@ -23,7 +23,9 @@ def concern(level: float, spot: Box, picture: Picture) -> Concern:
     centre = (255 * (corner + extent / 2) / size).clip(0, 255)
     scene = Image.fromarray(picture).convert("L").resize(SCENE, Image.Resampling.BOX)
     return Concern(
-        float(level), spot, np.r_[centre, thumbnail.ravel(), np.asarray(scene).ravel()].astype(np.uint8).tobytes()
+        float(level),
+        spot,
+        np.r_[centre, thumbnail.ravel(), np.asarray(scene).ravel()].astype(np.uint8).tobytes(),
     )
 
 
