@@ -68,7 +68,10 @@ def test_a_restored_installation_searches_adds_rows_and_signs_with_its_old_secre
 def test_a_restored_camera_goes_on_with_its_detector_and_counts_nothing_twice(restored):
     _, owner, then = restored
     page = push(owner, then["camera"], PUSHED)
-    assert (page["error"], page["totals"]) == ("", then["camera"]["totals"])
+    # Those still in view count once the camera has been quiet, unless retention has taken their frames first.
+    shown = {bottle.identity for number in range(PUSHED + 1) for bottle in LINE.bottles(2 * number)}
+    [before], [now] = then["camera"]["totals"].values(), page["totals"].values()
+    assert (page["error"], before <= now <= len(shown)) == ("", True)
     assert len(page["latest"]["boxes"]) >= sum(bottle.visible == 1 for bottle in LINE.bottles(2 * PUSHED)) > 0
 
 
